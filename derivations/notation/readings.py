@@ -27,7 +27,8 @@ class Form(Enum):
         "a reason, or a condition",
         r"`\text{...}` that is set apart, or has a space in it, is a reason. One word alone is a name, "
         "and so are words where an expression must stand",
-        r"A reason that could narrow or deny its step, as `\text{if }` does; any on a `let` or an `assume`",
+        r"A reason that could narrow or deny its step, as `\text{if }` does; any on a `let` or an `assume`; "
+        "on a step that fails, any that names no rule or move, and does not say *by* or *since*",
     )
     BRACES = Row(
         "as it prints, or as it is grouped",

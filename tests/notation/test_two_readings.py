@@ -66,6 +66,7 @@ TAKEN = [
     (r"\frac{\partial a^4}{\partial a^2} + \frac{\partial^2 a^4}{\partial a^2}", "14 a^2"),
     (r"\frac{\partial (a r^2)}{\partial r}", "2 a^3"),
     ("D(b)", "0"),
+    (r"{\color{red} \frac{d}{da} a} {\color{blue} a}", "a"),
     (r"A_{11} + \cdots + A_{dd}", "6"),
     (r"\sum_{1 \le i < l \le n} i l + \sum_{\substack{i=1 \\ i \ne j}}^n i", "16"),
     (r"\cos(a b + 1) a + (a \; + \; b \ \log a)", r"a \cos(7) + a + b \log(a)"),
@@ -113,6 +114,8 @@ REFUSED = {
         r"show |a| = a \tag{for $a \ge 0$}",
         r"show |a| = a \tag{$a > 0$}",
         r"show 2 = 2 \text{ dozen}",
+        r"show a + 0 = a \quad \text{has a unique solution}",
+        r"show a^2 \ge 0 \quad \text{but equality is impossible}",
         r"show \log 2 = 1 \quad \text{bit}",
         r"show |a| = a \quad \text{(a > 0)}",
         r"show e^a = 1 + a \quad \text{to first order}",
@@ -152,6 +155,8 @@ REFUSED = {
     Form.DENSITY: ["define p(a | b) := a\nshow p(b | a) = 0", "define p(a, b) := a\nshow p(b, a) = 0"],
     Form.OPERAND: [
         r"show \log \frac12 e^a = 0",
+        r"show \log 2 \pi \, a = 0",
+        r"show \operatorname{tr} A \, B = 0",
         r"show \sin (n + 1) \pi = 0",
         r"show \cos(a + b) c = 0",
         r"show \log [a + b] [a + c] = 0",
@@ -168,6 +173,7 @@ REFUSED = {
     ],
     Form.POWER_OF_FUNCTION: [
         r"show \E[Y]_+ = 0",
+        "define Z := Y - a\nshow \\E(Z)^2 = 0",
         r"show \E[b (a - Y)]^2 = 0",
         r"show \max_i \{u_i\}^2 = 0",
         r"show \E\{Y - \E(Y)\}(Y - a) = 0",
@@ -182,6 +188,7 @@ REFUSED = {
     ],
     Form.SLASH: [
         r"show a / \boxed{b / 2} c = 0",
+        r"show (a - b)^2 / 2 \, c^2 = 0",
         "show a / b (c + 1) = 0",
         r"show a / \sum_i u_i \sum_i v_i = 0",
         r"show u_1 / \sum_i u_i \times 100 = 0",
@@ -209,6 +216,7 @@ REFUSED = {
     ],
     Form.DOTS: [
         r"show a^8 + \cdots + a^2 + 1 = 0",
+        r"show 1 + 2 + \cdots + n + 1 = 0",
         r"show 1 + a^2 + \cdots + a^8 = 0",
         r"show a + a^3 + \cdots + a^9 = 0",
         r"show u_j + \cdots + u_k = 0",
@@ -315,6 +323,27 @@ def test_text_with_two_readings_is_refused_with_both(form, text):
 def test_the_checker_refuses_what_an_earlier_line_makes_unclear(text):
     whole = block(f"{SET_UP}{MORE}{text}")
     assert "can be read two ways" in Book([whole]).check(whole).message
+
+
+@pytest.mark.parametrize(
+    ("remark", "if_it_fails"),
+    [
+        ("away from zero", "invalid"),
+        ("(A is symmetric)", "invalid"),
+        ("power rule, off the axes", "invalid"),
+        ("by the power rule", "refuted"),
+        ("expand, and collect the terms", "refuted"),
+        ("does not depend on $b$", "refuted"),
+    ],
+)
+def test_a_counterexample_stands_only_beside_a_plain_reason(remark, if_it_fails):
+    def verdict(line):
+        text = block(f"let a \\in \\R\n{line} \\quad \\text{{{remark}}}")
+        return Book([text]).check(text).verdict
+
+    assert verdict(r"show a^2 \ge 0") == "proved"
+    assert verdict("show a^2 > 0") == if_it_fails
+    assert verdict("refute a^2 > 0") == {"refuted": "proved"}.get(if_it_fails, if_it_fails)
 
 
 def test_every_form_is_tried():

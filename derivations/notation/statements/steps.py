@@ -30,7 +30,7 @@ from derivations.notation.syntax.parser import parse_condition
 from derivations.notation.syntax.writer import plain
 from derivations.notation.text import vocabulary as v
 from derivations.notation.text.lines import Line
-from derivations.notation.text.remarks import name_of
+from derivations.notation.text.remarks import is_plainly_a_reason, name_of
 from derivations.notation.text.tokens import Token, latex, split
 
 
@@ -44,12 +44,16 @@ class Step(NamedTuple):
 
 
 class Argument(NamedTuple):
-    """The steps of a line. `last` is its last expression, if it ends with one, read under its `for`."""
+    """The steps of a line. `last` is its last expression, if it ends with one, read under its `for`.
+
+    A `caveat` is text that might be a condition. That could not spoil a proof, but it could a counterexample.
+    """
 
     steps: list[Step]
     over: Binder
     last: Array | None
     best_points: list[Claim]
+    caveat: TwoReadingsError | None
 
     @property
     def links(self) -> list[Link]:
@@ -93,7 +97,13 @@ def argument(theory: Theory, line: Line) -> Argument:
             before, last = (side.array for side in sides[-2:])
             last = arrays.fit(last, before) if last and before else last
         steps += [step(theory, over, said, link.place) for link, said in zip(chain.links, found, strict=True)]
-    return Argument(steps, over, last, best_points)
+    return Argument(steps, over, last, best_points, next(caveats(line), None))
+
+
+def caveats(line: Line) -> Iterator[TwoReadingsError]:
+    for place, remark in line.remarks.items():
+        if not is_plainly_a_reason(remark):
+            yield TwoReadingsError(Form.WORDS, place, f"# {remark}", "assume ...")
 
 
 def check_remarks(theory: Theory, line: Line) -> None:

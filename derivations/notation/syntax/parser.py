@@ -1,6 +1,7 @@
 """Tokens to syntax, by recursive descent. No name is looked up, so no declaration can change a parse."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 from derivations.notation.errors import MAX_NESTING, NotationError, Place
 from derivations.notation.readings import Form, TwoReadingsError
@@ -66,6 +67,9 @@ class Parser(Cursor):
         factors, signs = [self.factor()], [""]
         while not self.at_end(until or set()):
             signs.append(self.take().text if self.at(*v.TIMES) else "")
+            if signs[-2:] == ["/", ""] and self.token.gap:
+                rewritings = f"/ ({written(factors[-1])} ...)", rf"/ {written(factors[-1])} \cdot ..."
+                raise TwoReadingsError(Form.SLASH, self.token.place, *rewritings)
             factors.append(self.factor() if signs[-1] else self.neighbour(factors))
         return s.product(factors, signs)
 
@@ -231,13 +235,26 @@ class Parser(Cursor):
         if name in ("max", "min"):
             self.fail(f"write `{command.text}(a, b)`, or `{command.text}_k z_k`", command.place)
         if not self.at("{"):
-            return self.product(until=kin)
+            start, operand = self.position, self.product(until=kin)
+            check_no_gap(command, self.tokens[start : self.position])
+            return operand
         brace, operand = self.token, self.within(self.argument())
         if isinstance(operand, s.Terms) or not self.at_end(kin):
             inside = plain(operand)
             rewritings = f"({command.text}({inside})) ...", f"{command.text}({inside} ...)"
             raise TwoReadingsError(Form.BRACES, brace.place, *rewritings)
         return operand
+
+
+def check_no_gap(command: Token, operand: list[Token]) -> None:
+    r"""A space may end the operand, as in `\log 2 \pi \, a`. Nobody parts the factors of a density so."""
+    if command.text == r"\log" and not operand[0].is_number:
+        return
+    for at, depth in enumerate(accumulate(token.nesting for token in operand[:-1]), 1):
+        if depth == 0 and operand[at].gap:
+            first, rest = latex(operand[:at]), latex(operand[at:])
+            rewritings = f"{command.text}({first} {rest})", f"{command.text}({first}) {rest}"
+            raise TwoReadingsError(Form.OPERAND, operand[at].place, *rewritings)
 
 
 def without_operators(brackets: s.Brackets) -> s.Brackets:

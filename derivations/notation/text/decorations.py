@@ -34,6 +34,9 @@ def undecorated(tokens: Sequence[Token]) -> list[Token]:
             start, position = position + is_starred, argument_end(tokens, position + is_starred)
             if token.text == r"\tag":
                 check_tag(tokens[start + 1 : position - 1])
+            elif token.text == r"\color" and kept and kept[-1].shown == "{":
+                colour = "".join(each.text for each in tokens[start + 1 : position - 1])
+                kept[-1] = kept[-1]._replace(shown="{" + rf"\color{{{colour}}}" * (colour in COLOURS))
         elif token.text in (*NOTED, r"\boxed", r"\textcolor"):
             folded, position = braced(token, tokens, position)
             kept += folded

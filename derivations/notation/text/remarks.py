@@ -1,7 +1,8 @@
 """Words inside a formula: a name where an expression must stand, and else a reason, which is not checked.
 
-A remark that could be more of the formula, or could narrow or deny its step, is refused. No list of words can
-know all of those, so the lists below hold what books print.
+A remark that looks like more of the formula, a condition or a denial is refused. No list of words can know
+every condition. But a step that is proved holds under any, so only a counterexample is in doubt, and that
+stands only beside a remark that is plainly a reason.
 """
 
 import re
@@ -31,14 +32,30 @@ CONJUNCTION = any_of(
     "only at on subject such s.t so hence thus then therefore implies i.e and or is not plus minus times "
     "over squared up_to a.s"
 )
+VERB = any_of(
+    "are was has have had does do did can cannot may might must need will would should holds admits implies "
+    "determines defines forces means makes but although though yet"
+)
 QUALIFIER = any_of("in inside near small large to under any all some strictly roughly almost asymptotically")
 CAVEAT = any_of(
     "if when whenever valid holds true provided unless only case mod modulo evaluated assum* suppos* requir* "
     "approx* ignor* neglect* omit* drop* round* linearis* lineariz* decimal* "
     "bit bits nat nats degrees percent hundred thousand million billion"
 )
+DENIAL = any_of("no not none nor nowhere unique* once twice exactly sometimes always solution* impossible")
 KIND = any_of(
     "positive negative zero nonnegative nonzero even odd small large binary real symmetric invertible"
+)
+RULE = any_of(
+    "rule* law* def defn defin* inequalit* identit* theorem* lemma* corollary formula* propert* eq eqn "
+    "equation* algebra* arithmetic calculus linearity symmetry independence convexity concavity monotonicity "
+    "cyclic* induction associativ* commut* distributiv* bayes* jensen* cauchy* markov* chebyshev* taylor* "
+    "woodbury gibbs* depend* constant* terms step see above"
+)
+MOVE = any_of(
+    "expan* multipl* divid* add adding subtract* cancel* simplif* factor* collect* combin* group* regroup* "
+    "rearrang* reorder* rewrit* writ* swap* exchang* interchang* split* pull* move moving take taking plug* "
+    "complet* distribut* differentiat* derivative* gradient* transpos* telescop*"
 )
 CONSEQUENCE = any_of("which whence so hence thus then therefore equal* get give* obtain yield* result*")
 
@@ -49,6 +66,8 @@ CARRIES_ON = pattern(
 )
 CLAIMS = pattern(any_of("never false wrong fails incorrect untrue which_is"), rf"{CONSEQUENCE}.*\$")
 JUSTIFIES = pattern(r"\W*" + any_of("by since because as use using from recall apply* substitut* definition"))
+NAMES_A_REASON = pattern(RULE, MOVE)
+DENIES = pattern(rf"^\W*{VERB}", DENIAL)
 NARROWS = pattern(
     rf"^\W*{QUALIFIER}",
     CAVEAT,
@@ -60,7 +79,14 @@ NARROWS = pattern(
 
 def could_change_the_claim(remark: str) -> bool:
     narrows = NARROWS.search(remark) and not JUSTIFIES.match(remark)
-    return bool(narrows or CARRIES_ON.match(remark) or CLAIMS.search(remark))
+    denies = DENIES.search(remark) and not is_plainly_a_reason(remark)
+    return bool(narrows or denies or CARRIES_ON.match(remark) or CLAIMS.search(remark))
+
+
+def is_plainly_a_reason(remark: str) -> bool:
+    """Whether each clause says why, or names a rule or a move."""
+    clauses = re.split(r"[,;]", re.sub(r"\$[^$]*\$", "", remark))
+    return all(JUSTIFIES.match(each) or NAMES_A_REASON.search(each) for each in clauses)
 
 
 def without_stop(row: list[Token]) -> list[Token]:

@@ -44,8 +44,10 @@ def expectation(known: Known, head: s.Name, after: list[s.Node]) -> Applied | No
     if isinstance(brackets, s.Brackets) and (brackets.opener != "(" or isinstance(s.bare(brackets), s.Name)):
         whole = around(known, following, replace(mean, arguments=known.each(brackets.parts)))
         is_paired = bool(after[1:]) and isinstance(core(after[1]), s.Brackets)
-        is_squared = isinstance(whole, s.Power) and is_a_deviation(known(brackets))
-        if is_squared or (is_paired and is_centred(known, known(brackets))):
+        inside = known(brackets)
+        looks_like = unfolded(known, inside) if brackets.opener == "(" else inside
+        is_squared = isinstance(whole, s.Power) and is_a_deviation(looks_like)
+        if is_squared or (is_paired and is_centred(known, inside)):
             long = replace(mean, arguments=(known(s.product(after[: 1 if is_squared else 2])),))
             short = around(known, following, s.Brackets(head.place, (core(whole),)))
             raise TwoReadingsError(Form.POWER_OF_FUNCTION, head.place, written(long), written(short))
@@ -95,13 +97,19 @@ def is_a_deviation(syntax: s.Node) -> bool:
     return False
 
 
+def unfolded(known: Known, syntax: s.Node) -> s.Node:
+    """The body of a defined name. Anything else is itself."""
+    name = s.bare(syntax)
+    value = known.value(name.name) if isinstance(name, s.Variable) else None
+    return value.definition.body if value and value.definition else syntax
+
+
 def is_centred(known: Known, syntax: s.Node) -> bool:
     """Whether it is X - E X, perhaps by a name such as μ. Nobody means the square of its mean, 0."""
     match s.bare(syntax):
         case s.Terms(_, (first, s.Negated(_, mean))):
             if isinstance(mean, s.Variable) and stem(mean.name) in (r"\mu", "m"):
                 return not isinstance(first, s.Function)
-            named = known.value(mean.name) if isinstance(mean, s.Variable) else None
-            mean = named.definition.body if named and named.definition else mean
+            mean = unfolded(known, mean)
             return isinstance(mean, s.Function) and (mean.name, plain(first)) == ("E", listed(mean.arguments))
     return False

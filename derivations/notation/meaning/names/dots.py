@@ -31,6 +31,9 @@ def in_sum(known: Known, terms: list[s.Node]) -> list[s.Node]:
             start, big, stop = filled(known, terms, at, "sum")
             if isinstance(term, s.Negated) != isinstance(big.body, s.Negated):
                 raise NotationError("dots stand for terms that all have one sign", term.place)
+            if terms[stop:] and isinstance(big.body, s.Variable):  # as in 1 + 2 + ... + n + 1
+                end = written(s.Terms(term.place, (terms[stop - 1], terms[stop])))
+                raise TwoReadingsError(Form.DOTS, term.place, rf"\cdots + ({end})", f"({written(big)}) + ...")
             return in_sum(known, [*terms[:start], big, *terms[stop:]])
     return terms
 
