@@ -80,6 +80,16 @@ let \sigma^2 \in \R_{>0}
 let w^2 \in \R
 let f^2: \R \to \R
 """
+POINTS = r"""
+let n, d \in \N
+let x_i \in \R^d for i \in 1..n
+let x \in \R^d
+let y \in \R
+let y^{(i)} \in \R for i \in 1..n
+define f_i(u) := x_i^T u for i \in 1..n
+define f(u) := \sum_i f_i(u)
+define X_{ij} := (x_i)_j for i \in 1..n, j \in 1..d
+"""
 
 # Declarations, a left side, the right side that it has, and one that it has not.
 CLAIMS = [
@@ -97,6 +107,15 @@ CLAIMS = [
         r"\frac{\theta_y e^{-P(y) x}}{\sum_k \theta_k e^{-r_k x}}",
         "1",
     ),
+    (POINTS, "f(x)", r"\sum_i \sum_j (x_i)_j (x)_j", r"n x^T x"),
+    (POINTS, r"\nabla f(x)", r"\sum_i \nabla f_i(x)", "n x"),
+    (POINTS, r"\partial_y \sum_i (y - y^{(i)})^2", r"2 n y - 2 \sum_i y^{(i)}", "0"),
+    (POINTS, r"(x_i^T x_j)_{i,j}", "X X^T", "2 X X^T"),
+    (POINTS, r"\begin{pmatrix} i X_{ij} \end{pmatrix}_{ij}", "(X_{ij} i)_{ij}", "(j X_{ij})_{ij}"),
+    (POINTS, r"\begin{bmatrix} - & x_1^T & - \\ & \vdots & \\ - & x_n^T & - \end{bmatrix}", "X", "-X"),
+    (POINTS, r"\begin{bmatrix} -x_1^T- \\ \vdots \\ -x_n^T- \end{bmatrix}", "X", "-X"),
+    (POINTS, r"\begin{bmatrix} | & & | \\ x_1 & \cdots & x_n \\ | & & | \end{bmatrix}", "X^T", "-X^T"),
+    (r"let m, m^\perp \in \R", r"{\color{red} \frac{d}{dm} m} {\color{blue} m^\perp}", r"m^\perp", "m"),
     (DESCENT, r"\nabla_w J(w_t)", "2 w_t", "0"),
     (r"let a_\mathbf{v}, a_\mathcal{D} \in \R", r"a_\mathbf{v}", r"a_{\mathbf{v}}", r"a_\mathcal{D}"),
     (KERNEL, "z^T K z", r"\sum_{i, j} z_i z_j K(x_i, x_j)", r"\sum_i z_i^2 K_{ii}"),
@@ -146,6 +165,11 @@ REFUSED = [
     (CLASSES, r"\sum_y P(y) - \theta_y = 0", "a sum of one term, or of several"),
     (CLASSES, r"\sum_y P(y) c = 0", "would hide the `y`"),
     (CLASSES, r"\sum_x P(x) = 0", "would hide the `x`"),
+    (POINTS + r"let x_j \in \R^d for j \in 1..d", "1 = 1", "already in scope"),
+    (POINTS + r"let X \in \R^{n \times d}", "1 = 1", "already in scope"),
+    (POINTS + r"define g(x) := x_1", "1 = 1", "would hide the `x`"),
+    (POINTS, r"X x \in \R^d", "cannot compare"),
+    (DENSITIES, r"p(x_1 = 1 \mid y = 0) = 0", "another density"),
     (SETS, "S^T u = 0", "a set stands only after"),
     (SETS, "S_1 = 0", "expected 0 indices"),
     (ARRAYS, r"(u_d, \dots, u_1)^T = u", "every index between"),
@@ -178,3 +202,18 @@ def test_what_could_mislead_is_refused(declarations, claim, cause):
     report = checked(declarations, claim)
     assert report.verdict == "invalid"
     assert cause in report.message
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        (r"\nabla_w J(w) = 2 w = 0 \implies w = 0", "proved"),
+        (r"0 = \nabla_w J(w) = 2 w \implies w = 0", "proved"),
+        (r"\nabla_w J(w) = 2 w = 0 \implies w = w_t", "refuted"),
+        (r"\nabla_w J(w) = 3 w = 0 \implies w = 0", "unknown"),
+        (r"\nabla_w J(w) = 2 w \in \R^d", "proved"),
+        (r"1 / J(w) \in \R", "refuted"),
+    ],
+)
+def test_every_link_of_a_chain_is_checked(claim, verdict):
+    assert checked(DESCENT, claim).verdict == verdict

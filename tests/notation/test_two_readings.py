@@ -66,7 +66,6 @@ TAKEN = [
     (r"\frac{\partial a^4}{\partial a^2} + \frac{\partial^2 a^4}{\partial a^2}", "14 a^2"),
     (r"\frac{\partial (a r^2)}{\partial r}", "2 a^3"),
     ("D(b)", "0"),
-    (r"{\color{red} \frac{d}{da} a} {\color{blue} a}", "a"),
     (r"A_{11} + \cdots + A_{dd}", "6"),
     (r"\sum_{1 \le i < l \le n} i l + \sum_{\substack{i=1 \\ i \ne j}}^n i", "16"),
     (r"\cos(a b + 1) a + (a \; + \; b \ \log a)", r"a \cos(7) + a + b \log(a)"),

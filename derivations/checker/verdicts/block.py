@@ -192,10 +192,10 @@ def judged(step: Step, judge: Callable[[Link], StepReport]) -> StepReport:
         reports.append(judge(Link(claim, step.place)))
         if reports[-1].verdict == "refuted":
             return reports[-1]
-    for report in (judge(Link(condition, step.place)) for condition in step.conditions):
+    for claim, why in step.conditions:
+        report = judge(Link(claim, step.place))
         if report.verdict == "refuted":
-            message = f"both sides of an implication must be defined at every point, and {report.message}"
-            return StepReport(*step.place, "show", "unknown", message)
+            return StepReport(*step.place, "show", "unknown", f"{why}, and {report.message}")
         reports.append(report)
     return worst(reports)
 

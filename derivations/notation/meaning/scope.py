@@ -54,6 +54,18 @@ class Definition(NamedTuple):
     below: tuple[claims.Range, ...]
 
 
+class Indices(NamedTuple):
+    """How many a name was introduced with. That of W^l is bare, unlike that of W^{(l)}."""
+
+    above: int = 0
+    below: int = 0
+    is_bare: bool = False
+
+    @property
+    def total(self) -> int:
+        return self.above + self.below
+
+
 @dataclass(frozen=True, eq=False)
 class Value:
     """A number or an array. `symbol` is set for a real variable, by which one may differentiate."""
@@ -65,7 +77,11 @@ class Value:
     trace: Trace = field(default_factory=Trace)
     span: t.Axis | None = None  # the whole numbers that were declared to be its values
     drawn: Drawn | None = None  # its line `random x \sim P`
-    has_bare_index: bool = False  # as W^l has, unlike W^{(l)}
+    indices: Indices = Indices()  # noqa: RUF009
+
+    @property
+    def member_axes(self) -> tuple[t.Axis, ...]:
+        return self.array.axes[self.indices.total :]
 
 
 class Signature(NamedTuple):
@@ -114,6 +130,11 @@ class Arbitrary:
 
 
 Scope = Mapping[str, Value | Formula | Arbitrary]
+
+
+def twin_of(name: str) -> str:
+    """One letter may name a point x and a family x_i. The later is kept as {x}, which prints the same."""
+    return f"{{{name}}}"
 
 
 def keys_of(scope: Scope, name: str) -> list[str]:

@@ -36,7 +36,7 @@ def has_a_value(context: Context, syntax: s.Node) -> bool:
 def entry(context: Context, syntax: s.Entry) -> Array | t.Expr:
     if isinstance(syntax.base, s.Constant) and not syntax.above and (found := sized(context, syntax)):
         return found
-    array = context.family(syntax.base)
+    array = context.family(s.bare(syntax.base))
     if not syntax.above:
         return subscripted(context, array, syntax)
     if "^" in array.layout:

@@ -16,7 +16,7 @@ from derivations.notation.statements import optima
 from derivations.notation.statements.binders import Binder, binder
 from derivations.notation.statements.chains import Chain, chains, conjoined
 from derivations.notation.statements.reading import Reading, reading
-from derivations.notation.statements.relations import at_every_outcome, for_all, is_defined, related
+from derivations.notation.statements.relations import at_every_outcome, compared, for_all, is_defined, related
 from derivations.notation.statements.sets import region
 from derivations.notation.statements.theory import Theory
 from derivations.notation.statements.ties import (
@@ -33,12 +33,22 @@ from derivations.notation.text.lines import Line
 from derivations.notation.text.remarks import is_plainly_a_reason, name_of
 from derivations.notation.text.tokens import Token, latex, split
 
+DEFINED = "both sides of an implication must be defined at every point"
+WORKED_OUT = r"a chain supposes one link, unless `\text{ and }` parts them, so the rest must be true"
+
+
+class Condition(NamedTuple):
+    """What a step needs besides its claims, and why. Where it fails, the step is not thereby false."""
+
+    claim: Claim | Law
+    why: str
+
 
 class Step(NamedTuple):
-    """One link, which holds if all its `claims` do. `conditions` must hold too, and are no use afterwards."""
+    """One link, which holds if all its `claims` and `conditions` do."""
 
     claims: list[Claim | Law]
-    conditions: list[Claim | Law]
+    conditions: list[Condition]
     place: Place
     reading: Reading
 
@@ -78,7 +88,7 @@ class Said(NamedTuple):
     claims: list[Claim | Law]
     text: str
     sides: list[Side]
-    conditions: Sequence[Claim | Law] = ()
+    conditions: Sequence[Condition] = ()
     supposed: Sequence[Claim | Law] = ()
 
 
@@ -127,11 +137,12 @@ def step(theory: Theory, over: Binder, said: Said, place: Place) -> Step:
     check_takeover(theory, over.points, {name for trace in traces for name in trace.names}, place)
     syntax = [each for side in said.sides for each in side.syntax]
 
-    def everywhere(propositions: Sequence[Claim | Law]) -> list[Claim | Law]:
-        return [at_every_outcome(over.around(each)) for each in propositions]
+    def everywhere(proposition: Claim | Law) -> Claim | Law:
+        return at_every_outcome(over.around(proposition))
 
+    needed = [Condition(everywhere(claim), why) for claim, why in said.conditions]
     read = reading(over.theory, said.text, traces, syntax)
-    return Step(everywhere(said.claims), everywhere(said.conditions), place, read)
+    return Step([*map(everywhere, said.claims)], needed, place, read)
 
 
 def read_sides(theory: Theory, chain: Chain, place: Place) -> list[Side]:
@@ -196,17 +207,14 @@ def member(theory: Theory, array: Array, side: Side, link: Token) -> list[Claim 
         *(each.substitute({variable.name: array.entry}) for each in variable.claims()),
         *where.bounding(array),
     ]
-    if not claims or (where.domain.integer and not t.is_integer(array.entry)):
+    if where.domain.integer and not t.is_integer(array.entry):
         raise ShapeError("what kind of thing a name is goes in its `let`")
-    return [*claims]
+    return [*claims] or [is_defined(compared(array, array, "="))]
 
 
 def implications(over: Binder, chain: Chain, line: Line) -> Iterator[Said]:
     """Each link says that both relations are defined everywhere, and that one follows from the other."""
-    if any(
-        len(each.links) > 1 and "=" in (link.text for link in each.links) for each in premises(chain, line)
-    ):
-        raise NotationError("these steps would be supposed, and not checked: `show` them first", line.place)
+    inner = [each for premise in premises(chain, line) for each in inner_steps(over.theory, premise, line)]
     for (before, after), link in zip(pairwise(chain.sides), chain.links, strict=True):
         left, right = proposition(over.theory, before, line), proposition(over.theory, after, line)
         ways = {r"\implies": [(left, right)], r"\impliedby": [(right, left)]}
@@ -222,9 +230,10 @@ def implications(over: Binder, chain: Chain, line: Line) -> Iterator[Said]:
                 )
             claims += [for_all(each, given=given.claims) for each in follows.claims]
         text = f"({left.text}) {link.text} ({right.text})"
-        defined = [*map(is_defined, left.claims + right.claims)]
+        defined = [Condition(is_defined(each), DEFINED) for each in left.claims + right.claims]
         supposed = [claim for given, _ in ways.get(link.text, []) for claim in given.claims]
-        yield Said(claims, text, left.sides + right.sides, defined, supposed)
+        yield Said(claims, text, left.sides + right.sides, defined + inner, supposed)
+        inner = []
 
 
 def premises(chain: Chain, line: Line) -> list[Chain]:
@@ -232,6 +241,18 @@ def premises(chain: Chain, line: Line) -> list[Chain]:
     ends = {r"\implies": (chain.sides[0], chain.links[0]), r"\impliedby": (chain.sides[-1], chain.links[-1])}
     sides = [side for connective, (side, link) in ends.items() if link.text == connective]
     return [each for side in sides if not split(side, v.OR)[1] for each in conjoined(side, line)]
+
+
+def inner_steps(theory: Theory, premise: Chain, line: Line) -> list[Condition]:
+    r"""`f'(a) = 2 a = 0 \implies ...` supposes one link, and works the rest out. Those must not go unchecked."""
+    if len(premise.links) < 2 or all(link.text != "=" for link in premise.links):
+        return []
+    if line.keyword != "show":
+        raise NotationError("these steps would be supposed, and not checked: `show` them first", line.place)
+    links = [*relations(theory, premise, read_sides(theory, premise, line.place))]
+    unequal = (at for at, link in enumerate(premise.links) if link.text != "=")
+    del links[next(unequal, 0 if all(token.is_number for token in premise.sides[0]) else -1)]
+    return [Condition(claim, WORKED_OUT) for each in links for claim in each.claims]
 
 
 def holds(said: Said, point: Array) -> bool:

@@ -89,8 +89,8 @@ def grid(cursor: Cursor) -> list[list[list[Token]]]:
 
 def matrix(cursor: Cursor, parse: Parse) -> s.Node:
     opener = cursor.token
-    rows = grid(cursor)
-    if len({len(row) for row in rows if not is_dots(row)}) > 1:
+    rows = [without_dashes(row) for row in grid(cursor) if not is_bars(row)]
+    if not rows or not all(rows) or len({len(row) for row in rows if not is_dots(row)}) > 1:
         cursor.fail("the rows of a matrix must all have one length", opener.place)
     check_gaps(rows)
     if any(is_dots([cell]) for row in rows for cell in row if cell):
@@ -99,6 +99,21 @@ def matrix(cursor: Cursor, parse: Parse) -> s.Node:
     else:
         found = s.Matrix(opener.place, tuple(parse(cell) for row in rows for cell in row), len(rows[0]))
     return s.Function(opener.place, "det", (found,)) if "vmatrix" in opener.text else found
+
+
+def without_dashes(cells: list[list[Token]]) -> list[list[Token]]:
+    """A dash at each end says that a row goes across the matrix."""
+    first, last = cells[0], cells[-1]
+    if len(cells) == 3 and set(texts(first)) == set(texts(last)) == {"-"}:
+        return cells[1:2]
+    has_dashes = len(cells) == 1 and texts(first[:1]) == texts(first[-1:]) == ["-"]
+    return [first[1:-1]] if has_dashes and texts(first[1:2]) != ["-"] else cells
+
+
+def is_bars(cells: list[list[Token]]) -> bool:
+    """A row of bars says that the columns go down the matrix."""
+    marks = [texts(cell) for cell in cells if not is_dots([cell])]
+    return bool(marks) and all(each in (["|"], [r"\mid"]) for each in marks)
 
 
 def check_gaps(rows: list[list[list[Token]]]) -> None:

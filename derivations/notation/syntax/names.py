@@ -12,7 +12,7 @@ from derivations.notation.text import vocabulary as v
 from derivations.notation.text.tokens import PROSE, Token, partner, split
 
 STYLES = v.ACCENTS | v.FONTS
-MARKS = ("+", "-", "*", r"\dagger")  # alone in a script, one of these is part of the name
+MARKS = ("+", "-", "*", r"\dagger", r"\perp")  # alone in a script, one of these is part of the name
 
 
 def starts_name(token: Token) -> bool:

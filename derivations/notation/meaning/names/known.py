@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from derivations.notation import tree as t
 from derivations.notation.errors import Budget, NotationError, Place
-from derivations.notation.meaning.scope import Arbitrary, Formula, Scope, Trace, Value, keys_of
+from derivations.notation.meaning.scope import Arbitrary, Formula, Scope, Trace, Value, keys_of, twin_of
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.names import script
@@ -92,12 +92,26 @@ class Known:
         for each in spellings(name):
             unprimed = each.name.replace("'", "")
             if each.name in self:
-                found.append(each)
+                found.append(self.one_of_twins(each))
             elif self.function(unprimed):
                 found.append(Spelling(unprimed, each.rest, each.name.count("'")))
         if found:
             self.check_label(name, found[0])
         return found
+
+    def one_of_twins(self, found: Spelling) -> Spelling:
+        """The family, if the name has its indices, and else the point that shares its letter."""
+        twin, rest = self.value(twin_of(found.name)), found.rest
+        if not twin:
+            return found
+        if found.name in self.local:
+            if rest.below or isinstance(rest.above, s.Brackets):
+                raise hiding(found.name, rest.place)
+            return found
+        first = self.value(found.name)
+        above = any(each.indices.above for each in (first, twin) if each)
+        is_member = isinstance(rest.above, s.Brackets) if above else bool(rest.below)
+        return found._replace(name=twin_of(found.name)) if is_member == bool(twin.indices.total) else found
 
     def check_label(self, name: s.Name, found: Spelling) -> None:
         """Once i counts something, x_i is no longer one name."""

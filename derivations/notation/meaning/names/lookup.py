@@ -7,7 +7,7 @@ from typing import Literal
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names import dots
 from derivations.notation.meaning.names.known import Known, Spelling, missing, spellings, wrongly_called
-from derivations.notation.meaning.scope import Arbitrary, Formula
+from derivations.notation.meaning.scope import Arbitrary, Formula, twin_of
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import plain, written
@@ -39,7 +39,7 @@ def with_label(known: Known, syntax: s.Node) -> s.Node:
     if not isinstance(name, s.Name) or not name.above:
         return syntax
     for each in spellings(name):
-        if each.rest.above and (family := known.value(each.name)) and family.has_bare_index:
+        if each.rest.above and (family := known.value(each.name)) and family.indices.is_bare:
             return replace(name, above=s.Brackets(name.place, (s.bare(each.rest.above),)))
         if not each.rest.above and each.name.replace("'", "") in known:
             return name
@@ -74,6 +74,8 @@ def in_bold(known: Known, name: s.Name) -> list[Spelling]:
     letter = name.letter.rstrip("'")
     font = r"\boldsymbol" if letter in v.LETTERS else r"\mathbf"
     bold = replace(name, letter=f"{font}{{{letter}}}{name.letter[len(letter) :]}")
+    if twin_of(bold.letter) in known and not name.above:
+        return []
     return [each for each in known.readings(bold) if each.rest.below and not known.function(each.name)]
 
 

@@ -32,7 +32,7 @@ def chosen(known: Known, name: s.Name, found: Spelling, brackets: s.Brackets) ->
     values = replace(brackets, parts=tuple(map(value_of, brackets.parts)))
     form = len(brackets.parts), brackets.bars
     fitting = {key: each for key, each in heads.items() if each.signature.brackets == form}
-    if len(heads) > 1 and stem(spelt) in DENSITIES:
+    if len(heads if stem(spelt) in DENSITIES else fitting) > 1:
         fitting = {key: each for key, each in fitting.items() if any(each.signature[:2]) == has_script}
     if not heads or (not fitting and known.value(spelt)):
         return None
@@ -63,7 +63,7 @@ def is_conjunction(syntax: s.Node) -> TypeGuard[s.Junction]:
 
 def value_of(argument: s.Node) -> s.Node:
     match argument:
-        case s.Relation(_, (s.Name(below=()), value), ("=",)):
+        case s.Relation(_, (s.Name(), value), ("=",)):
             return value
     return argument
 
@@ -83,10 +83,18 @@ def parameters_of(function: Formula | Arbitrary) -> tuple[str, ...]:
     return function.parameters[-inside:] if isinstance(function, Formula) else ("",) * inside
 
 
+def sets_only_a_part(parameter: str, argument: s.Node) -> bool:
+    """As `x_j = 1` does of x. The density of one entry is another function."""
+    named = argument.sides[0] if isinstance(argument, s.Relation) else None
+    return isinstance(named, s.Name) and bool(named.below) and "_" not in parameter
+
+
 def agrees(function: Formula | Arbitrary, brackets: s.Brackets, rivals: set[str], is_density: bool) -> bool:
     """Whether no argument has the letter of another parameter, and each `y = 1` stands in the place of y."""
     wanted, given = [*map(stem, parameters_of(function))], [*map(letter_of, brackets.parts)]
     displaced = {own for own, letter in zip(wanted, given, strict=True) if own != letter}
+    if any(map(sets_only_a_part, parameters_of(function), brackets.parts)):
+        return False
     for own, letter, argument in zip(wanted, given, brackets.parts, strict=True):
         is_swapped = is_density and letter in displaced
         is_claimed = isinstance(argument, s.Relation) or letter in rivals or is_swapped

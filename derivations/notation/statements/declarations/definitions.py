@@ -7,7 +7,7 @@ from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names.known import INDEX_LETTERS, Known, UndeclaredError
 from derivations.notation.meaning.scope import Definition, Formula, Trace, Value
 from derivations.notation.statements.binders import indexed, new_name
-from derivations.notation.statements.declarations.heads import Head, check_new, read_head
+from derivations.notation.statements.declarations.heads import Head, check_new, name_for, read_head
 from derivations.notation.statements.declarations.variables import family
 from derivations.notation.statements.theory import Theory
 from derivations.notation.statements.ties import tied_to
@@ -27,11 +27,11 @@ def defined(theory: Theory, line: Line) -> Theory:
     over, trace = indexed(theory, tail, line.place), Trace()
     head = read_head(runs[0], line.place, theory.known(), over.ranges, written)
     is_function = bool(head.inside or (head.parameters and not over.ranges))
-    check_new(head, theory.known(), is_function)
     syntax = resolved(written, head, theory.known(trace), over.ranges)
     indirect = frozenset().union(*(theory.scope[name].reaches for name in trace.names))
     reaches = indirect.union(trace.names)
     if is_function:
+        check_new(head, theory.known(), is_function)
         pinned = frozenset(
             each for each in head.parameters if each in indirect or tied_to(theory, each) & reaches
         )
@@ -39,8 +39,8 @@ def defined(theory: Theory, line: Line) -> Theory:
         return theory.introducing(head.name, Formula(*parts, syntax, theory.scope, reaches, pinned, trace))
     definition = Definition(syntax, over.theory.scope, *family(head, over.ranges))
     array = theory.context(trace).defined(definition)
-    value = Value(array, None, definition, reaches, trace, has_bare_index=head.has_bare_index)
-    return theory.introducing(head.name, value)
+    value = Value(array, None, definition, reaches, trace, indices=head.indices)
+    return theory.introducing(name_for(head, value.member_axes, theory.known()), value)
 
 
 def resolved(body: s.Node, head: Head, known: Known, ranges: Collection[str]) -> s.Node:

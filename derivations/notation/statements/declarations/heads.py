@@ -3,11 +3,13 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from derivations.notation import tree as t
 from derivations.notation.errors import NotationError, Place
+from derivations.notation.meaning.arrays import SET
 from derivations.notation.meaning.names.known import INDEX_LETTERS, Known, spellings
 from derivations.notation.meaning.names.lookup import CONSTANTS, as_one_name
 from derivations.notation.meaning.names.overloads import DENSITIES, parameters_of, stem
-from derivations.notation.meaning.scope import Signature
+from derivations.notation.meaning.scope import Arbitrary, Formula, Indices, Signature, twin_of
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.parser import parse
 from derivations.notation.text.tokens import Token
@@ -31,6 +33,10 @@ class Head(NamedTuple):
     @property
     def parameters(self) -> tuple[str, ...]:
         return (*self.above, *self.below, *self.inside)
+
+    @property
+    def indices(self) -> Indices:
+        return Indices(len(self.above), len(self.below), self.has_bare_index)
 
     @property
     def signature(self) -> Signature:
@@ -118,9 +124,26 @@ def may_share(head: Head, known: Known, is_function: bool) -> bool:
     if len(head.inside) < (2 if is_a_value else 1) or not (others or is_a_value):
         return False
     if stem(head.name) not in DENSITIES:
-        return all(each.signature.brackets != head.signature.brackets for each in others)
+        return all(can_be_told_apart(head, each) for each in others)
     alike = [each for each in others if each.signature == head.signature]
     return all([*map(stem, parameters_of(each))] != [*map(stem, head.inside)] for each in alike)
+
+
+def can_be_told_apart(head: Head, other: Formula | Arbitrary) -> bool:
+    """By their brackets, or as f(u) and f_i(u) are, unless that could be an entry of f(u)."""
+    has_entries = head.entries or (other.entries if isinstance(other, Formula) else other.function.outputs)
+    one_has_indices = bool(head.indices.total) != any(other.signature[:2])
+    return other.signature.brackets != head.signature.brackets or (one_has_indices and not has_entries)
+
+
+def name_for(head: Head, member: tuple[t.Axis, ...], known: Known) -> str:
+    """The name of a new value whose members have these axes. A point may share a letter with its like."""
+    other = known.value(head.name)
+    if other and other.member_axes == member and bool(other.indices.total) != bool(head.indices.total):
+        is_plain = not (other.indices.is_bare or head.has_bare_index or other.array.layout.endswith(SET))
+        head = head._replace(name=twin_of(head.name)) if is_plain else head
+    check_new(head, known, is_function=False)
+    return head.name
 
 
 def check_new(head: Head, known: Known, is_function: bool) -> None:

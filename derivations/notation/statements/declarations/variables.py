@@ -10,7 +10,7 @@ from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import OUTCOME
 from derivations.notation.meaning.scope import Value
 from derivations.notation.statements.binders import indexed
-from derivations.notation.statements.declarations.heads import Head, check_new, read_head
+from derivations.notation.statements.declarations.heads import Head, name_for, read_head
 from derivations.notation.statements.sets import Region
 from derivations.notation.statements.theory import Theory
 from derivations.notation.text.lines import Line
@@ -25,21 +25,21 @@ def variables(theory: Theory, line: Line, names: list[Token], where: Region, kin
         theory = with_outcomes(theory)
     for run in split(names, ",")[0]:
         head = read_head(run, line.place, theory.known(), ranges)
-        check_new(head, theory.known(), is_function=False)
+        name = name_for(head, where.axes, theory.known())
         check_variance(head, where)
         if head.inside:
             raise NotationError(r"declare a function as `let f: \mathbb{R} \to \mathbb{R}`", head.place)
         above, below = family(head, ranges)
         layout = arrays.family_layout(len(above), len(below), where.layout)
         axes = (*(each[1:] for each in (*above, *below)), *where.axes)
-        array = arrays.variable(head.name, layout, axes, integer=where.domain.is_whole, random=is_random)
+        array = arrays.variable(name, layout, axes, integer=where.domain.is_whole, random=is_random)
         if is_random:
             layout, axes = OUTCOME.name + layout, (t.OUTCOMES, *axes)
-        variable = Variable(head.name, layout, axes, where.domain, kind)
-        symbol = None if where.domain.integer else head.name
-        value = Value(array, symbol, span=where.span, has_bare_index=head.has_bare_index)
+        variable = Variable(name, layout, axes, where.domain, kind)
+        symbol = None if where.domain.integer else name
+        value = Value(array, symbol, span=where.span, indices=head.indices)
         theory = with_variable(theory, variable, value)
-        whole = arrays.variable(head.name, layout, axes, integer=where.domain.is_whole)
+        whole = arrays.variable(name, layout, axes, integer=where.domain.is_whole)
         theory = theory.assuming([Link(claim, line.place) for claim in where.bounding(whole)])
     return theory
 
