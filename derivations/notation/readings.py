@@ -20,8 +20,8 @@ class Form(Enum):
     ROWS = Row(
         "one formula, or two",
         r"A row that starts with a sign or a relation carries on. One with a left side of its own is new",
-        r"`-c = d` as a later row or an indented line; `a = b && \times 2`; `a \quad b`; `[a \; b]`; "
-        r"`0 \le a, b \le 1`; `show a = b, c > 0`",
+        r"`-c = d` as an indented line, or a row with no `&=`; `a = b && \times 2`; `a \quad b`; `[a \; b]`; "
+        r"`[u_1 \dots u_n]`; `0 \le a, b \le 1`; `show a = b, c > 0`; `a^2 > 1 \iff a < -1, a > 1`",
     )
     WORDS = Row(
         "a reason, or a condition",
@@ -175,7 +175,7 @@ class Form(Enum):
     ONE_POINT = Row(
         "an equation at one point, or a formula for the function",
         "At the declared point. A `for` or a `define` gives a formula",
-        "`f'(a)` or `f(0)`, after `assume f(a) = a^2`",
+        "`f'(a)` or `f(0)`, after `assume f(a) = a^2` or `assume f(-a) = f(a)`",
     )
     LATE_ARGUMENT = Row(
         "differentiate and then put the argument in, or the other way round",
@@ -199,8 +199,9 @@ class Form(Enum):
     )
     OPTIMUM = Row(
         "the best of all values, or of those that are assumed",
-        r"`\arg\min_u` is over the set in which `u` was declared, and `\arg\max_k z_k` over the entries",
-        r"`\arg\min_u` after a hypothesis about `u`",
+        r"`\arg\min_u` and `\arg\min_{u \le 1}` keep to the set in which `u` was declared",
+        r"`\arg\min_u` or `\forall u` after a hypothesis about `u`; "
+        r"`\arg\min_{a \le u}` if both are declared",
     )
 
 

@@ -95,7 +95,13 @@ REFUSED = {
         r"show a &= b & c &= 1 \\ &= 2",
         r"show a &= b && \times 2 \\ \iff 2 a &= 2 b",
         r"show \Pr(Y < 0, Y > 1) = 0",
-        r"show a &= b \\ -c &= a",
+        r"show a = b \\ -c = a",
+        "show a = b -\n  - c",
+        r"show a^2 > 1 \iff a < -1, a > 1",
+        r"show a^2 = b^2 \implies a - b = 0, a + b = 0",
+        r"show \mathbb{1}[a < b, c < a] = 0",
+        r"show \|[u_1 \dots u_d]\|_1 = 0",
+        r"show (u_1 \cdots u_d)^\top = 0",
         r"show a = b \quad (c + 1)",
         r"show a &= b - \\ & - c",
         r"assume 0 \le a, b \le 1",
@@ -293,6 +299,7 @@ REFUSED = {
         "assume b = a^2\ndefine s := \\partial_a b\nshow s = 0",
     ],
     Form.ONE_POINT: [
+        "let q: \\R \\to \\R\nassume q(-a) = q(a)\nshow q'(-a) = -q'(a)",
         "let q: \\R \\to \\R\nshow q(a) = a^2 \\implies q'(a) = 2 a",
         "let q: \\R^d \\to \\R\nassume q(u) = u^T u\nshow q(v) = v^T v",
     ],
@@ -300,7 +307,7 @@ REFUSED = {
     Form.RANDOM_ARGUMENT: ["define p(s) := \\E[s Y]\nshow p(Y) = 0"],
     Form.OUTCOMES: [r"show Y = 0 \implies \mathbb{E}[Y] = 0"],
     Form.FOR_ONE_SIDE: [r"show u = v \iff u_i = v_i for i \in 1..d"],
-    Form.OPTIMUM: ["assume a > 1\nshow \\arg\\min_a a^2 = 0"],
+    Form.OPTIMUM: ["assume a > 1\nshow \\arg\\min_a a^2 = 0", r"show \arg\min_{a \le \alpha} \alpha^2 = 0"],
 }
 
 

@@ -76,6 +76,7 @@ class Value:
     reaches: frozenset[str] = frozenset()  # the names that a definition depends on, at any depth
     trace: Trace = field(default_factory=Trace)
     span: t.Axis | None = None  # the whole numbers that were declared to be its values
+    bounds: tuple[tuple[str, t.Expr], ...] = ()  # the ends of the interval that it was declared in
     drawn: Drawn | None = None  # its line `random x \sim P`
     indices: Indices = Indices()  # noqa: RUF009
 

@@ -3,12 +3,13 @@ r"""What a `for`, or the script of an `\arg\min`, ranges over: indices, real var
 from dataclasses import dataclass, field, replace
 
 from derivations.notation import tree as t
-from derivations.notation.claims import Claim, Domain, Law, Range, Variable
+from derivations.notation.claims import Claim, Law, Range, Variable
 from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import Array, ShapeError
 from derivations.notation.meaning.names.known import hiding, spellings
 from derivations.notation.meaning.scope import Value
+from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements.relations import for_all, related
 from derivations.notation.statements.sets import Region, region
 from derivations.notation.statements.theory import Theory
@@ -34,14 +35,29 @@ class Binder:
     def around(self, proposition: Claim | Law) -> Claim | Law:
         return for_all(proposition, [*self.ranges.values()], self.variables, self.given)
 
-    def over(self, name: str, where: Region, place: Place) -> "Binder":
+    def over_its_own_set(self, name: str, place: Place) -> "Binder":
+        """With no set beside it, a name runs over that of its declaration, if nothing has narrowed that."""
+        theory, where = self.theory, declared_region(self.theory, name)
+        is_narrowed = sum(name in link.claim.free for link in theory.hypotheses) > len(where.bounds)
+        if is_narrowed or all(each.name != name for each in theory.declared.variables):
+            raise TwoReadingsError(Form.OPTIMUM, place, rf"{name} \in \mathbb{{R}}^d", f"{name} > 0")
+        axes = (axis for each in theory.scope.values() if isinstance(each, Value) for axis in each.array.axes)
+        is_a_size = any(name in (low + high).free for low, high in axes) or any(
+            name in each.needs for each in theory.declared.variables
+        )
+        return self.over(name, where, place, may_hide=not is_a_size)
+
+    def over(self, name: str, where: Region, place: Place, may_hide: bool = False) -> "Binder":
         domain = where.domain
         if domain.integer and (where.axes or not domain.low or not domain.high):
             raise NotationError("a whole number here needs a range, such as `1..n`: or declare it", place)
         if domain.low and domain.high:
             index = Range(t.fresh(name), domain.low, domain.high)
             point = arrays.scalar(index.index)
-            theory, given = self.taking(name, Value(point), place), (*self.given, *where.bounding(point))
+            theory, given = (
+                self.taking(name, Value(point), place, may_hide),
+                (*self.given, *where.bounding(point)),
+            )
             points, ranges = self.points | {name: point}, self.ranges | {name: index}
             return Binder(theory, points, ranges, self.variables, given)
         variable = Variable(t.fresh(name), where.layout, where.axes)
@@ -51,17 +67,18 @@ class Binder:
             for each in replace(variable, domain=domain).claims()
         )
         given = (*self.given, *listed, *where.bounding(point))
-        theory = self.taking(name, Value(point, variable.name), place)
+        theory = self.taking(name, Value(point, variable.name), place, may_hide)
         return Binder(theory, self.points | {name: point}, self.ranges, (*self.variables, variable), given)
 
-    def taking(self, name: str, value: Value, place: Place) -> Theory:
+    def taking(self, name: str, value: Value, place: Place, may_hide: bool) -> Theory:
         """A real variable may take over its declared namesake, in the definitions that hold it too."""
         hidden = self.theory.scope.get(name)
         if not hidden:
             return self.theory.naming(name, value)
-        is_twin = isinstance(hidden, Value) and hidden.symbol == name and hidden not in self.theory.freed
-        if isinstance(hidden, Value) and is_twin and value.symbol and str(hidden.array) == str(value.array):
-            return replace(self.theory, freed={**self.theory.freed, hidden: value})
+        if isinstance(hidden, Value) and hidden not in self.theory.freed:
+            are_real = hidden.symbol == name and value.symbol
+            if (are_real or may_hide) and str(hidden.array) == str(value.array):
+                return replace(self.theory, freed={**self.theory.freed, hidden: value})
         raise hiding(name, place)
 
     def where(self, tokens: list[Token], place: Place) -> "Binder":
@@ -97,25 +114,32 @@ def binder(theory: Theory, tokens: list[Token], place: Place) -> Binder:
         else:
             found = introducing(found, sides).where(run, place)
     else:
-        if not waiting:
-            return found
+        for name in (new_name(each, place) for each in waiting):
+            if name not in theory.scope:
+                raise NotationError(FORM, tokens[0].place)
+            found = found.over_its_own_set(name, tokens[0].place)
+        return found
     raise NotationError(FORM, tokens[0].place)
 
 
 def introducing(found: Binder, sides: list[list[Token]]) -> Binder:
-    """A first condition such as `u > 0` brings in its name, as a real number or in its declared shape."""
+    """A first condition such as `u > 0` brings in its name, as a real number or from its declared set."""
     names = [side for side in sides if side and isinstance(parse(side, side[0].place), s.Name)]
     if found.points or not names:
         return found
     unknown = [side for side in names if new_name(side, side[0].place) not in found.theory.scope]
-    side = (unknown or names)[0]
-    name = new_name(side, side[0].place)
-    return found.over(name, declared_region(found.theory, name)._replace(domain=Domain()), side[0].place)
+    side = (unknown or [each for each in sides[1:-1] if each in names] or names)[0]
+    name, place = new_name(side, side[0].place), side[0].place
+    if not unknown and len(sides) == 2 and names[1:] and name in ("a", "b", "c"):  # as in a ≤ x
+        rewritings = (rf"{new_name(each, place)} \in \mathbb{{R}} : ..." for each in names)
+        raise TwoReadingsError(Form.OPTIMUM, place, *rewritings)
+    return found.over(name, declared_region(found.theory, name), place)
 
 
 def declared_region(theory: Theory, name: str) -> Region:
     variable = next((each for each in theory.declared.variables if each.name == name), Variable(name))
-    return Region(variable.domain, variable.axes)
+    value = theory.scope.get(name)
+    return Region(variable.domain, variable.axes, value.bounds if isinstance(value, Value) else ())
 
 
 def new_name(tokens: list[Token], place: Place) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from derivations.notation.errors import NotationError
 from derivations.notation.readings import Form, TwoReadingsError
-from derivations.notation.syntax.conditions import could_be_a_list
+from derivations.notation.syntax.conditions import check_not_alternatives, could_be_a_list
 from derivations.notation.syntax.cursor import texts
 from derivations.notation.text import vocabulary as v
 from derivations.notation.text.lines import Line
@@ -30,6 +30,8 @@ def chains(line: Line) -> list[Chain]:
         sides, connectives = split(row, *v.CONNECTIVES)
         if {r"\implies", r"\impliedby"} <= {each.text for each in connectives}:
             raise NotationError("this chain mixes directions: split it", connectives[-1].place)
+        for at, side in enumerate(sides if connectives else []):
+            check_not_alternatives(side, is_concluded=at > 0 or connectives[0].text != r"\implies")
         found += (
             [Chain(sides, connectives)] if connectives else conjoined(row, line, line.keyword != "assume")
         )

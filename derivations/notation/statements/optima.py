@@ -9,8 +9,8 @@ from derivations.notation.errors import NotationError
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import Array, ShapeError
 from derivations.notation.meaning.scope import Trace
-from derivations.notation.readings import Form, TwoReadingsError
-from derivations.notation.statements.binders import Binder, binder, declared_region, new_name
+from derivations.notation.readings import Form
+from derivations.notation.statements.binders import Binder, binder, new_name
 from derivations.notation.statements.relations import compared, for_all, is_defined
 from derivations.notation.statements.sets import Region
 from derivations.notation.statements.theory import Theory
@@ -78,6 +78,9 @@ def optimum(theory: Theory, tokens: list[Token], trace: Trace) -> Optimum:
     syntax = over.theory.known(trace)(body)
     check_takeover(theory, over.points, trace.names, place)
     objective = over.theory.context(trace).number(syntax)
+    ((name, point),) = over.points.items()
+    if not split(below, r"\in")[1] and point.entry.free.isdisjoint(objective.free):
+        raise NotationError(f"the objective does not hold `{name}`: write its variable first", place)
     is_best = "≤" if command.text == r"\argmin" else "≥"
     return Optimum(over, objective, is_best, f"{sign}_{{{latex(below)}}} ({plain(syntax)})")
 
@@ -90,12 +93,8 @@ def implied(theory: Theory, name: str, body: s.Node, trace: Trace) -> Binder:
         with suppress(NotationError):  # it subscripts nothing, so it needs a set
             low, high = theory.context(trace).number(extreme).parts[:2]
             return Binder(theory).over(name, Region(Domain(True, low, high)), place)
-    is_declared = any(each.name == name for each in theory.declared.variables)
-    is_narrowed = any(name in link.claim.free for link in theory.hypotheses)
-    if not is_declared or is_narrowed:
-        raise TwoReadingsError(Form.OPTIMUM, place, rf"_{{{name} \in \mathbb{{R}}^d}}", f"_{{{name} > 0}}")
     trace.note(Form.OPTIMUM, f"{name} runs over the set in which it was declared")
-    return Binder(theory).over(name, declared_region(theory, name), place)
+    return Binder(theory).over_its_own_set(name, place)
 
 
 def is_among(point: Array, best: Optimum) -> list[Claim | Law]:

@@ -244,7 +244,7 @@ def premises(chain: Chain, line: Line) -> list[Chain]:
 
 
 def inner_steps(theory: Theory, premise: Chain, line: Line) -> list[Condition]:
-    r"""`f'(a) = 2 a = 0 \implies ...` supposes one link, and works the rest out. Those must not go unchecked."""
+    r"""`f'(a) = 2 a = 0 \implies ...` supposes one link. The rest must not go unchecked."""
     if len(premise.links) < 2 or all(link.text != "=" for link in premise.links):
         return []
     if line.keyword != "show":

@@ -44,8 +44,9 @@ def check_functions(theory: Theory, step: Sequence[Claim | Law], place: Place) -
     for each in step:
         claim, given = (each.claim, each.given) if isinstance(each, Law) else (each, ())
         assumed = [*(link.claim for link in theory.hypotheses), *given]
-        for value in filter(None, map(given_by_formula, assumed)):
-            if any(is_elsewhere(part, value) for part in t.walk(claim.gap)):
+        for values in filter(None, map(given_by_formula, assumed)):
+            value = values[0]
+            if any(all(is_elsewhere(part, each) for each in values) for part in t.walk(claim.gap)):
                 head = f"{value.name}({min(value.argument.free).partition('#')[0]})"
                 raise TwoReadingsError(Form.ONE_POINT, place, f"define {head} := ...", f"assume {head} = y")
 
@@ -54,21 +55,24 @@ def is_elsewhere(expr: t.Expr, value: t.Applied) -> bool:
     """Whether it is the same function at another point, or a derivative of it."""
     if not isinstance(expr, t.Applied) or expr.name != value.name:
         return False
-    return bool(expr.slopes) or expr.argument(t.ONE) != value.argument(t.ONE)
+    return expr.slopes != value.slopes or expr.argument(t.ONE) != value.argument(t.ONE)
 
 
-def given_by_formula(claim: Proposition) -> t.Applied | None:
-    """The f(x) of an equation whose other side is a formula in x, with no f in it."""
+def given_by_formula(claim: Proposition) -> list[t.Applied]:
+    """The values of f in an equation that looks like a law, such as f(x) = x^2 or f(-x) = f(x)."""
     if not isinstance(claim, Claim) or claim.relation != "=":
-        return None
+        return []
+    values = [each for each in t.walk(claim.gap) if isinstance(each, t.Applied)]
+    if len({each.name for each in values}) == 1 and claim.left.free == claim.right.free:
+        return values if all(each.argument.free and each.high == t.ONE for each in values) else []
     for value, other in permutations(map(unguarded, (claim.left, claim.right))):
         if not isinstance(value, t.Applied) or value.slopes or value.name in other.free:
             continue
         point = value.argument.body
         is_a_name = isinstance(point, t.Symbol) and value.argument.free == {point.name}
         if is_a_name and value.argument.free <= other.free and not isinstance(other, t.Symbol):
-            return value
-    return None
+            return [value]
+    return []
 
 
 def tied_to(theory: Theory, name: str) -> set[str]:

@@ -1,7 +1,7 @@
 """Parses a condition: in an indicator, in a probability, under a sum or in `cases`."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import TypeGuard
 
 from derivations.notation.errors import NotationError
@@ -26,10 +26,24 @@ def condition(tokens: Sequence[Token], parse: Parse) -> s.Node:
         raise NotationError("a condition may hold `and` or `or`, and not both", words[0].place)
     check_commas(tokens)
     relations = tuple(relation(run, parse, tokens) for run in runs)
-    subjects = [each.sides[0] for each in relations if isinstance(each, s.Relation)]
-    if any(word.text == "," for word in words) and len(set(subjects)) < len(subjects):
-        raise TwoReadingsError(Form.ROWS, words[0].place, r"\text{ and }", r"\text{ or }")
+    check_not_alternatives(tokens)
     return s.Junction(tokens[0].place, "or" if True in kinds else "and", relations) if words else relations[0]
+
+
+def check_not_alternatives(tokens: Sequence[Token], is_concluded: bool = False) -> None:
+    runs, marks = split(tokens, ",")
+    if any(could_be_alternatives(*pair, is_concluded) for pair in combinations(runs, 2)):
+        raise TwoReadingsError(Form.ROWS, marks[0].place, r"\text{ and }", r"\text{ or }")
+
+
+def could_be_alternatives(before: list[Token], after: list[Token], is_concluded: bool) -> bool:
+    """As `x < -1, x > 1` could. What follows an arrow may be any two conditions on one unknown."""
+    one, other = ([*map(texts, split(run, *v.VERBS)[0])] for run in (before, after))
+    own, theirs = ({token.text for token in run if token.is_name} for run in (before, after))
+    has_scripts = not {"_", "^"}.isdisjoint(texts(before)) and not {"_", "^"}.isdisjoint(texts(after))
+    is_one_unknown = len(own | theirs) == 1 and not has_scripts
+    is_worked_on = any({"+", "-"} & set(sides[0][1:]) for sides in (one, other))
+    return one[0] in other or is_one_unknown or (is_concluded and is_worked_on and bool(own & theirs))
 
 
 def check_commas(tokens: Sequence[Token]) -> None:

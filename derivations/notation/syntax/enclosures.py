@@ -38,8 +38,14 @@ def arguments(tokens: list[Token], parse: Parse) -> list[s.Node]:
 
 
 def check_not_a_row(cursor: Cursor) -> None:
-    r"""`[a \; b]` and `[1 \quad -1]` are how some books print a row."""
-    inside = cursor.tokens[cursor.position + 1 : partner(cursor.tokens, cursor.position)]
+    r"""`[a \; b]`, `[1 \quad -1]` and `[u_1 \dots u_n]` are how some books print a row."""
+    end = partner(cursor.tokens, cursor.position)
+    inside = cursor.tokens[cursor.position + 1 : end]
+    before, after = texts(cursor.tokens[: cursor.position][-1:]), texts(cursor.tokens[end + 1 :][:3])
+    is_a_vector = before in ([r"\|"], [r"\langle"]) or (after[0] == "^" and {"T", v.TRANSPOSE} & set(after))
+    stands_alone = cursor.at("[") and after[0] != "^" and set(before).isdisjoint(v.EXPECTATIONS)
+    if (is_a_vector or stands_alone) and texts(split(inside, v.DOTS, ",", "+", "-", *v.TIMES)[1]) == [v.DOTS]:
+        raise TwoReadingsError(Form.ROWS, cursor.token.place, r"(u_1, \dots, u_n)", r"\prod_i u_i")
     starts = [at for at, token in enumerate(inside) if at and token.gap >= 5]
     cells = [inside[start:stop] for start, stop in pairwise([0, *starts, len(inside)])]
     if starts and all(map(could_be_an_entry, cells)):

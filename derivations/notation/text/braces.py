@@ -5,6 +5,7 @@ function. Where they group what the page does not, as in `a - {b + c}`, the text
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from derivations.notation.errors import NotationError
 from derivations.notation.readings import Form, TwoReadingsError
@@ -87,7 +88,8 @@ def is_one_symbol(tokens: Sequence[Token]) -> bool:
 
 def check_grouping(brace: Token, inside: list[Token], before: list[Token], after: Sequence[Token]) -> None:
     """A sum may lose its braces only where it would need no brackets."""
-    (first, *_), signs = split(inside, "+", "-")
+    unscripted = [each for last, each in pairwise([brace, *inside]) if each.nesting or last.text not in "^_"]
+    (first, *_), signs = split(unscripted, "+", "-")
     opens = all(token.text in BETWEEN_TERMS or token.nesting > 0 for token in before)
     if len(signs) == 1 and not first:
         is_harmless = opens or not before[0].ends_operand

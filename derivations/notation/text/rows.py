@@ -32,7 +32,9 @@ def joined(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]:
     above: list[Token] = []
     for marker, row in rows(tokens):
         cells = without_gaps(without_stop(row))
-        if marker and kept and cells:
+        if marker and kept and kept[-1].ends_operand and is_aligned(above) and is_aligned(row, "-"):
+            kept.append(marker)
+        elif marker and kept and cells:
             check_carrying_on(kept, above, row)
             kept += [marker] * starts_a_chain(kept[-1], cells[0])
         kept += cells
@@ -59,6 +61,13 @@ def rows(tokens: list[Token]) -> Iterator[tuple[Token | None, list[Token]]]:
     yield marker, row
 
 
+def is_aligned(row: list[Token], first: str = "") -> bool:
+    """Whether it has a left side, which may have to start so, and then `&=`."""
+    (left, *rest), marks = split(row, "&", *v.VERBS)
+    has_left_side = bool(left) and first in ("", left[0].text) and not left[0].stands_apart
+    return has_left_side and [mark.text == "&" for mark in marks[:2]] == [True, False] and not rest[0]
+
+
 def starts_a_chain(last: Token, first: Token) -> bool:
     return last.ends_operand and first.text not in (*CARRY_ON, "+", "-") and first.nesting >= 0
 
@@ -66,8 +75,7 @@ def starts_a_chain(last: Token, first: Token) -> bool:
 def check_carrying_on(kept: list[Token], above: list[Token], row: list[Token]) -> None:
     """A row that starts with a sign may be a new equation, and one under two columns may carry on either."""
     first = next(token for token in row if token.text != "&")
-    if first.text == kept[-1].text == "-":  # some printers repeat the sign at a break
-        raise TwoReadingsError(Form.ROWS, first.place, "a - b", "a - (-b)")
+    check_not_repeated(kept[-1], first)
     columns = split(without_gaps(without_stop(above)), ",")[0]
     is_under_two = first.text in LINKS and sum(map(relates, columns)) > 1
     has_stopped = any(token.text != "&" for token in above[len(without_stop(above)) :])
@@ -78,11 +86,17 @@ def check_carrying_on(kept: list[Token], above: list[Token], row: list[Token]) -
         raise TwoReadingsError(Form.ROWS, first.place, f"... {text}", f"show {'... ' * is_under_two}{text}")
 
 
+def check_not_repeated(last: Token, first: Token) -> None:
+    if first.text == last.text == "-":  # some printers repeat the sign at a break
+        raise TwoReadingsError(Form.ROWS, first.place, "a - b", "a - (-b)")
+
+
 def check_indented(statement: list[Token], line: list[Token]) -> None:
     """Outside a display, an indented line that is a whole relation may have been meant to stand alone."""
     if not line or not statement[-1:] or sum(token.nesting for token in statement) != 0:
         return
     last, first = statement[-1], line[0]
+    check_not_repeated(last, first)
     could_be_new = starts_a_chain(last, first) or (first.text == "-" and last.ends_operand)
     if could_be_new and first.text not in ("&", NEW_CHAIN, PROSE) and relates(statement) and relates(line):
         raise TwoReadingsError(Form.ROWS, first.place, f"... {latex(line)}", f"show {latex(line)}")

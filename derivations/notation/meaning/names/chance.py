@@ -44,10 +44,10 @@ def expectation(known: Known, head: s.Name, after: list[s.Node]) -> Applied | No
     if isinstance(brackets, s.Brackets) and (brackets.opener != "(" or isinstance(s.bare(brackets), s.Name)):
         whole = around(known, following, replace(mean, arguments=known.each(brackets.parts)))
         is_paired = bool(after[1:]) and isinstance(core(after[1]), s.Brackets)
-        inside = known(brackets)
-        looks_like = unfolded(known, inside) if brackets.opener == "(" else inside
+        operand = known(brackets)
+        looks_like = unfolded(known, operand) if brackets.opener == "(" else operand
         is_squared = isinstance(whole, s.Power) and is_a_deviation(looks_like)
-        if is_squared or (is_paired and is_centred(known, inside)):
+        if is_squared or (is_paired and is_centred(known, operand)):
             long = replace(mean, arguments=(known(s.product(after[: 1 if is_squared else 2])),))
             short = around(known, following, s.Brackets(head.place, (core(whole),)))
             raise TwoReadingsError(Form.POWER_OF_FUNCTION, head.place, written(long), written(short))

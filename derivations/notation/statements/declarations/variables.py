@@ -37,7 +37,7 @@ def variables(theory: Theory, line: Line, names: list[Token], where: Region, kin
             layout, axes = OUTCOME.name + layout, (t.OUTCOMES, *axes)
         variable = Variable(name, layout, axes, where.domain, kind)
         symbol = None if where.domain.integer else name
-        value = Value(array, symbol, span=where.span, indices=head.indices)
+        value = Value(array, symbol, span=where.span, bounds=where.bounds, indices=head.indices)
         theory = with_variable(theory, variable, value)
         whole = arrays.variable(name, layout, axes, integer=where.domain.is_whole)
         theory = theory.assuming([Link(claim, line.place) for claim in where.bounding(whole)])
