@@ -90,6 +90,14 @@ define f_i(u) := x_i^T u for i \in 1..n
 define f(u) := \sum_i f_i(u)
 define X_{ij} := (x_i)_j for i \in 1..n, j \in 1..d
 """
+WORDS = r"""
+let w, \hat{\vec{w}}, a \in \R
+let g^{-1}: \R \to \R
+define \Delta w := 2 w
+define \mathrm{Data} := w
+define \mathrm{MSE}(u) := u^2
+define \mathrm{P}(u | v) := u v
+"""
 
 # Declarations, a left side, the right side that it has, and one that it has not.
 CLAIMS = [
@@ -122,6 +130,12 @@ CLAIMS = [
     (r"let p, q \in \R", r"\arg\min_{q \le p \le q + 1} p", "q", "p"),
     (r"let d^+, d^- \in \R", r"d^+ - \boxed{d^-}", "d^+ - d^-", "d^+"),
     (r"let p \in \R", r"p &= p \\ -2 p &", "-p - p", "p"),
+    (WORDS, r"MSE(Data) + \Delta w^2", "5 w^2", "3 w^2"),
+    (WORDS, r"argmin_{w} MSE(w - 1)", "1", "0"),
+    (WORDS, r"\mathrm{P}(w | 2) + g^{-1}(w)", r"2 w + g^{-1}(\Delta w / 2)", "2 w"),
+    (WORDS, r"log\frac{e^w}{e} + \hat{\vec{w}}{}^2", r"w - 1 + \hat{\vec{w}}^2", "w"),
+    (WORDS, r"\left\{ \begin{array}{ll} w & w > 0 \\ -w & \text{else} \end{array} \right.", "|w|", "w"),
+    (ARRAYS, r"\ensuremath{\text{\bf I}} u + \vec 0", "u", "v"),
     (DESCENT, r"\nabla_w J(w_t)", "2 w_t", "0"),
     (r"let a_\mathbf{v}, a_\mathcal{D} \in \R", r"a_\mathbf{v}", r"a_{\mathbf{v}}", r"a_\mathcal{D}"),
     (KERNEL, "z^T K z", r"\sum_{i, j} z_i z_j K(x_i, x_j)", r"\sum_i z_i^2 K_{ii}"),
@@ -177,6 +191,7 @@ REFUSED = [
     (POINTS, r"X x \in \R^d", "cannot compare"),
     (DENSITIES, r"p(x_1 = 1 \mid y = 0) = 0", "another density"),
     (r"let p, q \in \R", r"\arg\min_{p \le q} q = p", "does not hold `p`"),
+    (WORDS + r"let g: \R \to \R", "1 = 1", "its inverse would be unrelated"),
     (SETS, "S^T u = 0", "a set stands only after"),
     (SETS, "S_1 = 0", "expected 0 indices"),
     (ARRAYS, r"(u_d, \dots, u_1)^T = u", "every index between"),
@@ -224,3 +239,26 @@ def test_what_could_mislead_is_refused(declarations, claim, cause):
 )
 def test_every_link_of_a_chain_is_checked(claim, verdict):
     assert checked(DESCENT, claim).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("ranges", "verdict"),
+    [
+        (r"\quad \forall i \in \{1, \dots, n\}", "proved"),
+        (r", \quad i = 1, 2, \ldots, n.", "proved"),
+        (r"\quad \text{for} \; i = 1 \cdots n", "proved"),
+        (r"\text{ for all $i \in 1..n$}", "proved"),
+        (r"\quad \text{for } i = 0, \dots, n", "refuted"),
+        (r"\quad \text{for some } i \in 1..n", "invalid"),
+        (r"\quad i = 1, 3, \dots, n", "invalid"),
+        (r"\quad \forall i", "invalid"),
+    ],
+)
+def test_ranges_as_books_print_them(ranges, verdict):
+    assert checked(r"let n \in \N", f"i^2 \\ge 1 {ranges}").verdict == verdict
+
+
+def test_for_all_of_a_declared_name_is_over_its_whole_set():
+    declarations = "let n \\in \\N\nlet i \\in 1..n\nlet u \\in \\R^n\nassume u_i > 0"
+    assert checked(rf"{declarations} \quad \forall i", "u_1 > 0").verdict == "proved"
+    assert checked(declarations, r"u_i > 0 \quad \forall i").verdict == "invalid"

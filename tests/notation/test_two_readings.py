@@ -320,15 +320,10 @@ def test_the_reading_that_is_taken(text, meaning):
     ("form", "text"), [(form, text) for form, texts in REFUSED.items() for text in texts]
 )
 def test_text_with_two_readings_is_refused_with_both(form, text):
-    with pytest.raises(NotationError) as refusal:
-        read(text, EXTENDED)
-    assert re.search(rf"\({re.escape(form.value.readings)}\): write `.+` or `.+`", refusal.value.message)
-
-
-@pytest.mark.parametrize("text", REFUSED[Form.TIED_NAME] + REFUSED[Form.ONE_POINT])
-def test_the_checker_refuses_what_an_earlier_line_makes_unclear(text):
     whole = block(f"{SET_UP}{MORE}{text}")
-    assert "can be read two ways" in Book([whole]).check(whole).message
+    report = Book([whole]).check(whole)
+    assert report.verdict == "invalid"
+    assert re.search(rf"\({re.escape(form.value.readings)}\): write `.+` or `.+`", report.message)
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,8 @@ def starts_name(token: Token) -> bool:
 
 def name(cursor: Cursor, parse: Parse) -> s.Node:
     place, text = cursor.token.place, letter(cursor)
+    if texts(cursor.tokens[cursor.position :][:3]) == ["{", "}", "^"]:
+        cursor.enclosed()
     below, above = cursor.scripts()
     while above and above[0].text in ("*", "'"):
         text, above = text + ("^*" if above[0].text == "*" else "'"), above[1:]
@@ -84,7 +86,7 @@ def script(text: str) -> str:
 
 
 def letter(cursor: Cursor) -> str:
-    """One letter, in at most one font and under at most one accent, which is written outermost."""
+    """One letter, in at most one font and under at most two accents, which are written outermost."""
     first = cursor.token
     styles = []
     while cursor.at(*STYLES):
@@ -93,19 +95,15 @@ def letter(cursor: Cursor) -> str:
             cursor = Cursor(cursor.argument(), first.place)
     token = cursor.take()
     fonts, accents = ([style for style in styles if style in kind] for kind in (v.FONTS, v.ACCENTS))
-    is_digit = token.text in ("0", "1") and styles == [r"\mathbf"]
-    if (
-        not (token.is_name or is_digit)
-        or len(fonts) > 1
-        or len(accents) > 1
-        or (styles and not cursor.at(""))
-    ):
+    if token.text in ("0", "1") and styles in ([r"\mathbf"], [r"\vec"]) and cursor.at(""):
+        return rf"\mathbf{{{token.text}}}"
+    if not token.is_name or len(fonts) > 1 or len(accents) > 2 or (styles and not cursor.at("")):
         wanted = rf"`{first.shown}` goes on one letter, as in `\hat{{y}}_i`"
         raise NotationError(wanted if styles else "expected a name here", first.place)
     if fonts == [r"\mathcal"] and not re.fullmatch("[A-Z]", token.text):
         raise NotationError(r"`\mathcal` changes only a Latin capital, so this prints as it was", first.place)
     text = token.text
-    for style in fonts + accents:
+    for style in fonts + accents[::-1]:
         is_greek_bold = style == r"\mathbf" and token.text in v.LETTERS
         text = rf"\boldsymbol{{{text}}}" if is_greek_bold else f"{style}{{{text}}}"
     return text

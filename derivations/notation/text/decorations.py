@@ -7,10 +7,10 @@ What still prints is folded into a pair of braces, whose `shown` holds the decor
 import re
 from collections.abc import Sequence
 
-from derivations.notation.errors import MAX_NESTING, NotationError
+from derivations.notation.errors import MAX_NESTING, NotationError, Place
 from derivations.notation.text import vocabulary as v
-from derivations.notation.text.remarks import check_tag
-from derivations.notation.text.tokens import Token, argument_end, latex, split
+from derivations.notation.text.remarks import tag_as_remark
+from derivations.notation.text.tokens import Token, argument_end, latex, partner, split
 
 WRAPPER = re.compile(
     r"\\(begin|end)\{(aligned|align|alignat|alignedat|eqnarray|split|gather|gathered|multline|equation)\*?\}"
@@ -25,6 +25,7 @@ NOTE = r"\color{gray}"
 
 def undecorated(tokens: Sequence[Token]) -> list[Token]:
     check_nesting(tokens)
+    tokens = with_cases(tokens)
     kept: list[Token] = []
     position = 0
     while position < len(tokens):
@@ -32,9 +33,7 @@ def undecorated(tokens: Sequence[Token]) -> list[Token]:
         if WITH_AN_ARGUMENT.fullmatch(token.text):
             is_starred = position < len(tokens) and tokens[position].text == "*"
             start, position = position + is_starred, argument_end(tokens, position + is_starred)
-            if token.text == r"\tag":
-                check_tag(tokens[start + 1 : position - 1])
-            elif token.text == r"\color" and kept and kept[-1].shown == "{":
+            if token.text == r"\color" and kept and kept[-1].shown == "{":
                 colour = "".join(each.text for each in tokens[start + 1 : position - 1])
                 kept[-1] = kept[-1]._replace(shown="{" + rf"\color{{{colour}}}" * (colour in COLOURS))
         elif token.text in (*NOTED, r"\boxed", r"\textcolor"):
@@ -45,6 +44,30 @@ def undecorated(tokens: Sequence[Token]) -> list[Token]:
             kept.append(relation)
         elif not WRAPPER.fullmatch(token.text) and not is_null_bracket(token):
             kept.append(token)
+    return kept
+
+
+def tags(tokens: Sequence[Token]) -> dict[Place, str]:
+    """What the tags of a statement say, and the labels on its relations, other than numbers."""
+    found: dict[Place, str] = {}
+    for position, token in enumerate(tokens[:-1], 1):
+        if token.text in (r"\tag", r"\stackrel", r"\overset"):
+            inside, _ = taken(token, tokens, position + (tokens[position].text == "*"))
+            found |= tag_as_remark(inside if token.text == r"\tag" else inside[1:-1])
+    return found
+
+
+def with_cases(tokens: Sequence[Token]) -> list[Token]:
+    """An array or a matrix with a brace on its left alone is `cases`."""
+    kept = list(tokens)
+    for at in reversed(range(len(kept) - 1)):
+        brace, opener = kept[at : at + 2]
+        if brace.text == r"\{" and opener.text in (r"\begin{array}", r"\begin{matrix}"):
+            start = argument_end(kept, at + 2) if "array" in opener.text else at + 2
+            end = partner(kept, at + 1)
+            if any(map(is_null_bracket, kept[end + 1 : end + 2])):
+                begin, close = (Token(text, text, brace.place) for text in (r"\begin{cases}", r"\end{cases}"))
+                kept[at : end + 2] = [begin, *kept[start:end], close._replace(place=kept[end].place)]
     return kept
 
 
@@ -95,6 +118,5 @@ def labelled_relation(command: Token, tokens: Sequence[Token], position: int) ->
         raise NotationError(
             rf"`{command.text}` may only put a label such as `(a)` on a relation", command.place
         )
-    check_tag(label[1:-1])
     shown = rf"\overset{{{NOTE} {latex(label)}}}{{{relation[0].shown}}}"
     return relation[0]._replace(shown=shown), position

@@ -7,9 +7,11 @@ from difflib import get_close_matches
 
 from derivations.notation.errors import MAX_BLOCK, NotationError, Place
 from derivations.notation.readings import Form, TwoReadingsError
-from derivations.notation.text.decorations import WRAPPER, undecorated
+from derivations.notation.text.decorations import WRAPPER, tags, undecorated
 from derivations.notation.text.fences import Fence
 from derivations.notation.text.macros import Macro
+from derivations.notation.text.quantifiers import with_ranges
+from derivations.notation.text.remarks import SUPPOSES
 from derivations.notation.text.rows import check_indented, joined, with_conclusions
 from derivations.notation.text.tokens import Token, split, tokenize
 from derivations.notation.text.vocabulary import CONNECTIVES, NEW_CHAIN, SYNONYMS, VERBS
@@ -67,14 +69,25 @@ def read_lines(block: Fence) -> list[Line]:
         if reason.strip() and lines:
             lines[-1].reasons[Place(number, len(text))] = reason.strip()
     for line in lines:
-        tokens = undecorated(line.tokens)
-        line.tokens, reasons = joined(with_conclusions(tokens) if line.keyword == "show" else tokens)
-        if reasons and line.keyword in ("let", "random", "independent", "assume"):
-            place, words = min(reasons.items())  # here they are more likely to narrow what is said
-            raise TwoReadingsError(Form.WORDS, place, f"# {words}", "assume ...")
-        line.remarks = reasons
-        line.reasons = dict(sorted((line.reasons | reasons).items()))
+        unwrap(line)
     return lines
+
+
+def unwrap(line: Line) -> None:
+    """Leaves a statement its formula alone, and puts the words that stood in it among its remarks."""
+    tokens, tagged = undecorated(line.tokens), tags(line.tokens)
+    if line.keyword in ("assume", "show", "refute"):
+        tokens = with_ranges(tokens)
+    line.tokens, reasons = joined(with_conclusions(tokens) if line.keyword == "show" else tokens)
+    if line.keyword in ("let", "random", "independent", "assume"):
+        for place, words in sorted((reasons | tagged).items()):  # here they are more likely to narrow it
+            if place in reasons or SUPPOSES.search(words):
+                raise TwoReadingsError(Form.WORDS, place, f"# {words}", "assume ...")
+    marks = split(line.tokens, NEW_CHAIN, "for")[1]
+    if len(marks) > 1 and marks[-1].words:  # ranges that were printed beside the last of several chains
+        raise TwoReadingsError(Form.ROWS, marks[-1].place, r"... for i \in 1..n", "show ...")
+    line.remarks = reasons | tagged
+    line.reasons = dict(sorted((line.reasons | reasons).items()))
 
 
 def without_reason(text: str) -> tuple[str, str]:

@@ -38,7 +38,7 @@ VERB = any_of(
 )
 QUALIFIER = any_of("in inside near small large to under any all some strictly roughly almost asymptotically")
 CAVEAT = any_of(
-    "if when whenever valid holds true provided unless only case mod modulo evaluated assum* suppos* requir* "
+    "if when whenever valid holds true provided unless only case mod modulo evaluated "
     "approx* ignor* neglect* omit* drop* round* linearis* lineariz* decimal* "
     "bit bits nat nats degrees percent hundred thousand million billion"
 )
@@ -61,30 +61,31 @@ CONSEQUENCE = any_of("which whence so hence thus then therefore equal* get give*
 
 CARRIES_ON = pattern(
     r"[\s(\[]*[-+−=<>≤≥*/·×\d]",  # an operation
-    r"[\s(]*(\$[^$]*\$|\\\(.*\\\))\W*$",  # a formula alone
     rf"(\W|\\text\w+)*{CONJUNCTION}",
 )
 CLAIMS = pattern(any_of("never false wrong fails incorrect untrue which_is"), rf"{CONSEQUENCE}.*\$")
 JUSTIFIES = pattern(r"\W*" + any_of("by since because as use using from recall apply* substitut* definition"))
 NAMES_A_REASON = pattern(RULE, MOVE)
 DENIES = pattern(rf"^\W*{VERB}", DENIAL)
-NARROWS = pattern(
-    rf"^\W*{QUALIFIER}",
-    CAVEAT,
+QUALIFIES = pattern(rf"^\W*{QUALIFIER}", CAVEAT, r"\bbase (\$|[b-z0-9]\b)")
+SUPPOSES = pattern(
+    any_of("assum* suppos* requir*"),
     r"[=<>≤≥≠]|\\(leq?|geq?|neq?|in)\b",  # a relation
-    rf"(\b(for|at|base|setting)|{KIND}) (\$|[b-z0-9]\b|a\W*$)",  # for x, positive x
+    rf"(\b(for|at|setting)|{KIND}) (\$|[b-z0-9]\b|a\W*$)",  # for x, positive x
     rf"(\$|\b[b-z]) (non-)?{KIND}",  # x positive
 )
 
 
 def could_change_the_claim(remark: str) -> bool:
-    narrows = NARROWS.search(remark) and not JUSTIFIES.match(remark)
+    qualifies = QUALIFIES.search(remark) and not JUSTIFIES.match(remark)
     denies = DENIES.search(remark) and not is_plainly_a_reason(remark)
-    return bool(narrows or denies or CARRIES_ON.match(remark) or CLAIMS.search(remark))
+    return bool(qualifies or denies or CARRIES_ON.match(remark) or CLAIMS.search(remark))
 
 
 def is_plainly_a_reason(remark: str) -> bool:
     """Whether each clause says why, or names a rule or a move."""
+    if SUPPOSES.search(remark) and not JUSTIFIES.match(remark):
+        return False
     clauses = re.split(r"[,;]", re.sub(r"\$[^$]*\$", "", remark))
     return all(JUSTIFIES.match(each) or NAMES_A_REASON.search(each) for each in clauses)
 
@@ -125,13 +126,15 @@ def check_not_a_unit(before: Token, words: Token) -> None:
         )
 
 
-def check_tag(tokens: Sequence[Token]) -> None:
+def tag_as_remark(tokens: Sequence[Token]) -> dict[Place, str]:
     r"""A `\tag`, or a label on a relation, may number its step or give a reason, and no more."""
     text = "".join(" " * (not token.is_tight) + (token.words or token.shown) for token in tokens)
     remark = text.lstrip(" 0123456789.")
-    says_something = re.search(r"(?<![\\A-Za-z])[A-Za-z]{2}", remark) or split(tokens, *LINKS)[1]
-    if says_something and could_change_the_claim(remark):
+    if not re.search(r"(?<![\\A-Za-z])[A-Za-z]{2}", remark) and not split(tokens, *LINKS)[1]:
+        return {}
+    if could_change_the_claim(remark):
         raise TwoReadingsError(Form.WORDS, tokens[0].place, f"# {text}", "assume ...")
+    return {tokens[0].place: remark}
 
 
 def as_name(token: Token) -> Token:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 from derivations.notation.errors import MAX_DIGITS, LimitError, NotationError, Place
@@ -11,9 +12,10 @@ from derivations.notation.text import vocabulary as v
 from derivations.notation.text.macros import Macro, expand
 
 PROSE = r"\text"  # the text of a token that holds words, and not one name
+BALANCED = reduce(lambda inner, _: rf"(?:[^{{}}]|\{{{inner}\}})*", range(6), "[^{}]*")  # to a depth of 6
 UPRIGHT_WORD = re.compile(
     r"\\(?P<font>text(?:rm|normal|it|sf|tt|bf)?|mbox|mathrm|mathsf|operatorname\*?)"
-    r"(?:\s*\{(?P<words>(?:[^{}]|\{[^{}]*\})*)\}|\s+(?P<letter>[A-Za-z]))"
+    rf"(?:\s*\{{(?P<words>{BALANCED})\}}|\s+(?P<letter>[A-Za-z]))"
 )
 WORD = re.compile(
     rf"{UPRIGHT_WORD.pattern}|\\(?:mathbbm?|mathds|begin|end)\s*\{{\s*[A-Za-z1]+\*?\s*\}}|\\mathbb\s*[A-Z1]"
@@ -22,8 +24,12 @@ WORD = re.compile(
 )
 # Other ways to choose a font or a size, to stack a script or to pause a slide, and what is printed for each.
 OLD_FORMS = {
+    re.compile(r"\\ensuremath(?![A-Za-z])"): "",
+    re.compile(rf"(\\text[a-z]{{0,2}})\s*\{{\s*\\textcolor\{{\w+\}}(\{{{BALANCED}\}})\s*\}}"): r"\1\2",
+    re.compile(r"\\(?:mbox|text)\s*\{\s*\\bf\s+([A-Za-z])\s*\}"): r"\\textbf{\1}",
+    re.compile(r"\\text[a-z]{0,2}\{(\([a-z0-9](?:[-+][0-9])?\))\}(?=\s*\})"): r"\1",
     re.compile(r"\\(?:mbox|text)\s*\{\s*(\\text(?:bf|it)\s*\{[^{}]*\})\s*\}"): r"\1",
-    re.compile(r"(\\(?:text\w*|mbox)\s*\{)\s*(if|for|when) +\$([^$]+)\$[ .,]*\}"): r"\1\2 } \3",
+    re.compile(r"\\(?:text\w*|mbox)\s*\{\s*(if|when|for[a-z ]*?) +\$([^$]+)\$[ .,]*\}"): r"\\text{\1 } \2",
     re.compile(r"(?<=[_^])\s*(\\(?:mathbf|mathcal|boldsymbol|bm)\s*\{\s*\\?[A-Za-z]+\s*\})"): r"{\1}",
     re.compile(r"\\substack\s*\{([^{}]*?)\\\\([^{}]*)\}"): r"{\1, \2}",
     re.compile(r"\\mid\s*\\mid(?![A-Za-z])"): r"\\parallel ",
@@ -210,7 +216,8 @@ def with_plain_words(tokens: list[Token]) -> list[Token]:
     kept: list[Token] = []
     for token in tokens:
         opens = token.text in ("(", "[", r"\{")
-        if opens or (not token.is_tight and (token.is_letter or token.text[0] == "\\")):
+        follows = token.text.startswith((r"\frac", r"\binom", r"\sqrt", r"\sum", r"\prod", r"\begin", "_"))
+        if opens or follows or (not token.is_tight and (token.is_letter or token.text[0] == "\\")):
             kept = with_last_word(kept, token, opens)
         kept.append(token)
     return kept
@@ -220,6 +227,8 @@ def with_last_word(tokens: list[Token], following: Token, opens: bool) -> list[T
     letters = "".join(token.text if len(token.text) == 1 else " " for token in tokens[-7:])
     word = next((word for word in v.PLAIN_WORDS if letters.endswith(word)), "")
     if not word or letters.removesuffix(word)[-1:] in ("_", "^") or following.text in (r"\in", *v.TIMES):
+        return tokens
+    if following.text == "_" and not word.endswith(("max", "min", "log")):
         return tokens
     first, *others = tokens[-len(word) :]
     if all(token.is_tight for token in others):

@@ -28,7 +28,7 @@ def is_condition(syntax: s.Node) -> bool:
 def as_one_name(syntax: s.Node) -> s.Node:
     """A power of a name, as a name with something above it."""
     match syntax:
-        case s.Power(_, s.Name(above=None) as name, exponent) if not isinstance(exponent, s.Negated):
+        case s.Power(_, s.Name(above=None) as name, exponent):
             return replace(name, above=exponent)
     return syntax
 

@@ -14,8 +14,9 @@ from derivations.notation.meaning.scope import Arbitrary, Formula
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import written
+from derivations.notation.text.vocabulary import PROBABILITY
 
-DENSITIES = ("p", "P", "q", "Q")
+DENSITIES = ("p", "P", PROBABILITY, "q", "Q")
 
 
 class Choice(NamedTuple):
@@ -40,7 +41,7 @@ def chosen(known: Known, name: s.Name, found: Spelling, brackets: s.Brackets) ->
         return Choice(spelt, brackets)  # to be refused, or taken as the entries of a column
     everyone = {stem(parameter) for each in heads.values() for parameter in parameters_of(each)}
     rivals = everyone if stem(spelt) in DENSITIES and len(heads) > 1 else set()
-    is_density = stem(spelt) in (DENSITIES if brackets.bars else ("p", "P"))
+    is_density = stem(spelt) in (DENSITIES if brackets.bars else DENSITIES[:3])
     agreeing = [key for key, each in fitting.items() if agrees(each, brackets, rivals, is_density)]
     if len(agreeing) != 1:
         first, *_ = parameters_of(next(iter(fitting.values())))

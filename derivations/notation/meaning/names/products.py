@@ -5,6 +5,7 @@ from dataclasses import replace
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names import chance, dots, lookup, overloads, reach
 from derivations.notation.meaning.names.known import Applied, Known, around, core, mentions
+from derivations.notation.meaning.names.words import with_words
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import plain, tight, written
@@ -14,7 +15,7 @@ USUAL_FUNCTIONS = ("f", "g", r"\sigma", r"\Gamma", r"\Phi", r"\phi", r"\varphi",
 
 
 def product(known: Known, syntax: s.Factors) -> s.Node:
-    waiting = list(zip(syntax.signs, syntax.factors, strict=True))
+    waiting = with_words(known, list(zip(syntax.signs, syntax.factors, strict=True)))
     signs, factors = [], []
     while waiting:
         sign, factor = waiting.pop(0)

@@ -9,13 +9,15 @@ from derivations.notation.meaning.arrays import SET
 from derivations.notation.meaning.names.known import INDEX_LETTERS, Known, spellings
 from derivations.notation.meaning.names.lookup import CONSTANTS, as_one_name
 from derivations.notation.meaning.names.overloads import DENSITIES, parameters_of, stem
+from derivations.notation.meaning.names.words import CHANGES, spelt
 from derivations.notation.meaning.scope import Arbitrary, Formula, Indices, Signature, twin_of
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.parser import parse
 from derivations.notation.text.tokens import Token
-from derivations.notation.text.vocabulary import DIFFERENTIAL
+from derivations.notation.text.vocabulary import DIFFERENTIAL, PROBABILITY
 
-FORMS = r"expected a name here, such as `w`, `x^{(i)}`, `r_i`, `W^{(1)}` or `f(u)`"
+INVERSE = "^{-1}"
+FORMS = r"expected a name here, such as `w`, `x^{(i)}`, `r_i`, `W^{(1)}`, `\mathrm{MSE}` or `f(u)`"
 
 
 class Head(NamedTuple):
@@ -71,6 +73,9 @@ def read_head(
 
 def parted(syntax: s.Node) -> tuple[s.Name, s.Brackets | None, tuple[str, ...]]:
     first, *others = s.side_by_side(syntax)
+    if isinstance(first, s.Name) and first.letter in CHANGES and others:
+        change = spelt([first, others[0]])
+        first, others = (change, others[1:]) if change else (first, others)
     match as_one_name(first), *others:
         case (s.Name() as name,):
             return name, None, ()
@@ -150,9 +155,11 @@ def check_new(head: Head, known: Known, is_function: bool) -> None:
     name = head.name
     if name in known and not may_share(head, known, is_function):
         raise NotationError(f"`{name}` is already in scope: use another name", head.place)
-    is_reserved = name.startswith((r"\mathbb", r"\Pr")) or name == DIFFERENTIAL
-    if is_reserved or CONSTANTS.get(name) in ("ones", "zeros"):
+    is_reserved = name.startswith(r"\mathbb") or name == DIFFERENTIAL
+    if is_reserved or CONSTANTS.get(name) in ("ones", "zeros") or (name == PROBABILITY and not head.inside):
         raise NotationError(f"`{name}` has a meaning of its own: use another name", head.place)
+    if (name.removesuffix(INVERSE) in known and name.endswith(INVERSE)) or name + INVERSE in known:
+        raise NotationError(f"`{name}` and its inverse would be unrelated: use another name", head.place)
     is_primed = "'" in name and known.function(name.replace("'", ""))
     has_primed_twin = any(other != name and other.replace("'", "") == name for other in known.scope)
     if is_primed or (is_function and has_primed_twin):

@@ -1,0 +1,52 @@
+r"""Joins letters that stand side by side into the name that they spell, such as `MSE` or `\Delta w`."""
+
+from dataclasses import replace
+
+from derivations.notation.meaning.names.known import Known, core
+from derivations.notation.syntax import nodes as s
+
+Signed = tuple[str, s.Node]  # a factor, and the sign before it
+CHANGES = (r"\Delta", r"\delta")
+LONGEST = 12  # letters
+
+
+def with_words(known: Known, factors: list[Signed]) -> list[Signed]:
+    """Only where that name is in scope, and one of its letters is not, so that they could be no product."""
+    kept: list[Signed] = []
+    while factors:
+        sign, first = factors[0]
+        lengths = range(min(LONGEST, len(factors)), 1, -1)
+        words = ((word, length) for length in lengths if (word := known_word(known, factors[:length])))
+        found, length = next(words, (first, 1))
+        kept.append((sign, found))
+        factors = factors[length:]
+    return kept
+
+
+def known_word(known: Known, run: list[Signed]) -> s.Node | None:
+    factors = [factor for _, factor in run]
+    word = None if any(sign for sign, _ in run[1:]) else spelt([*factors[:-1], core(factors[-1])])
+    if not word or not known.readings(word):
+        return None
+    if all(isinstance(each, s.Name) and known.readings(each) for each in map(core, factors)):
+        return None
+    return with_core(factors[-1], word)
+
+
+def spelt(factors: list[s.Node]) -> s.Name | None:
+    """The name that the factors spell, with the scripts of the last."""
+    names = [each for each in factors if isinstance(each, s.Name)]
+    if len(names) < len(factors) or any(each.below or each.above for each in names[:-1]):
+        return None
+    last, letters = replace(names[-1], place=names[0].place), "".join(each.letter for each in names)
+    if len(names) == 2 and names[0].letter in CHANGES:
+        return replace(last, letter=f"{names[0].letter} {last.letter}")
+    return replace(last, letter=rf"\mathrm{{{letters}}}") if letters.isalpha() else None
+
+
+def with_core(syntax: s.Node, centre: s.Node) -> s.Node:
+    if isinstance(syntax, s.Factorial):
+        return replace(syntax, body=with_core(syntax.body, centre))
+    if isinstance(syntax, s.Power | s.Transposed | s.Entry):
+        return replace(syntax, base=with_core(syntax.base, centre))
+    return centre

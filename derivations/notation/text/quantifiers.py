@@ -1,0 +1,60 @@
+r"""Reads the ranges that books print after a formula, such as `\forall i` and `i = 1, \dots, n`."""
+
+import re
+
+from derivations.notation.text import vocabulary as v
+from derivations.notation.text.remarks import without_stop
+from derivations.notation.text.tokens import Token, split
+
+FOR_ALL = re.compile(r"[ ,]*for( all| each| every)?[ ,]*", re.IGNORECASE)
+
+
+def with_ranges(tokens: list[Token]) -> list[Token]:
+    """Only at the end of a statement that has no `for` of its own."""
+    while tokens and tokens[-1].text in (".", ",", "&", v.NEW_CHAIN):
+        tokens = tokens[:-1]
+    if split(tokens, "for")[1]:
+        return tokens
+    depth = 0
+    for at, token in enumerate(tokens):
+        formula = without_stop(tokens[:at]) if depth == 0 else []
+        is_apart = token.stands_apart or len(formula) < at
+        if formula and formula[-1].ends_operand and (ranges := as_ranges(tokens[at:], is_apart)):
+            return [*formula, Token("for", "for", token.place, words="for"), *ranges]
+        depth += token.nesting
+    return tokens
+
+
+def as_ranges(tokens: list[Token], is_apart: bool) -> list[Token]:
+    """What follows `for`, or nothing if the tokens do not give ranges."""
+    first, words = tokens[0], FOR_ALL.fullmatch(tokens[0].words)
+    is_universal = first.text == r"\forall" or bool(words and words[1])
+    if not (is_universal or words or is_apart):
+        return []
+    rest = [each._replace(shown=unspaced(each)) for each in tokens[is_universal or bool(words) :]]
+    if not rest or not rest[0].is_letter or any(each.words or each.text == v.NEW_CHAIN for each in rest):
+        return []
+    match split(rest, "=", r"\in"):
+        case [names, values], [Token(text="=") as sign] if are_letters(names):
+            return [*names, *up_to(sign, values)] if up_to(sign, values) else []
+        case [names, *_], [Token(text=r"\in"), *_] if are_letters(names) and (is_universal or words):
+            return rest
+    return rest if is_universal and are_letters(rest) else []
+
+
+def up_to(sign: Token, values: list[Token]) -> list[Token]:
+    r"""`= 1, 2, \dots, n` or `= 1 \dots n`, as `\in \{1, 2, \dots, n\}`."""
+    ends, dots = split(values, v.DOTS)
+    if len(dots) != 1 or not all(ends):
+        return []
+    member, opener, comma, closer = (Token(text, text, sign.place) for text in (r"\in", r"\{", ",", r"\}"))
+    firsts, last = without_stop(ends[0]), ends[1][ends[1][0].text == "," :]
+    return [member, opener, *firsts, comma, *dots, comma, *last, closer]
+
+
+def are_letters(tokens: list[Token]) -> bool:
+    return all(len(run) == 1 and run[0].is_letter for run in split(tokens, ",")[0])
+
+
+def unspaced(token: Token) -> str:
+    return v.SPACING.sub("", token.shown).strip()
