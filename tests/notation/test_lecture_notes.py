@@ -98,6 +98,27 @@ define \mathrm{Data} := w
 define \mathrm{MSE}(u) := u^2
 define \mathrm{P}(u | v) := u v
 """
+SAMPLE = r"""
+let n, m \in \N
+let y, Y \in \R^n
+let w \in \R^{0..n}
+let \mu, \nu \in \R
+assume Y = y
+random Z \sim \mathcal{N}(\mu, 1)
+define L(\mu; u) := e^{-(u - \mu)^2}
+define L(\mu; y_1, \dots, y_n) := \prod_i L(\mu; y_i)
+define p(\{y_i\}_{i=1}^n \mid \mu) := \mu \sum_i y_i
+define M := \mu \mathbf{1}_n
+define \xi(y, \mu) := y - \mu
+define \xi(Y, M) := \sum_i Y_i - M_i
+"""
+LATENT = r"""
+let n, K \in \N
+let z_i \in 1..K for i \in 1..n
+let r \in \R_{>0}^K
+assume \sum_k r_k = 1
+define q(k) := r_k
+"""
 
 # Declarations, a left side, the right side that it has, and one that it has not.
 CLAIMS = [
@@ -136,6 +157,16 @@ CLAIMS = [
     (WORDS, r"log\frac{e^w}{e} + \hat{\vec{w}}{}^2", r"w - 1 + \hat{\vec{w}}^2", "w"),
     (WORDS, r"\left\{ \begin{array}{ll} w & w > 0 \\ -w & \text{else} \end{array} \right.", "|w|", "w"),
     (ARRAYS, r"\ensuremath{\text{\bf I}} u + \vec 0", "u", "v"),
+    (SAMPLE, r"\log L(2 \mu; y_1, \dots, y_n)", r"\sum_i \log L(2 \mu; y_i)", "0"),
+    (SAMPLE, r"p(\{y_i\}_{i=1}^n \mid 1)", r"\sum_i y_i", r"\mu"),
+    (SAMPLE, r"\xi(Y, M)", r"\sum_i \xi(y_i, \mu)", r"\xi(y_1, \mu)"),
+    (SAMPLE, r"(1, y_1, \dots, y_n) w", r"w_0 + \sum_{i=1}^n w_i y_i", r"\sum_{i=1}^n w_i y_i"),
+    (SAMPLE, r"\E[Z^2 \mid \mu]", r"\mu^2 + 1", r"\mu^2"),
+    (LATENT, r"\E_{z \sim q}[z + 1]", r"1 + \sum_k k r_k", r"\sum_k k r_k"),
+    (LATENT, r"\E_{q(c)}[c]^2", r"(\sum_k k r_k)^2", r"\E_{c \sim q(c)} c^2"),
+    (LATENT, r"\sum_{i=1}^n \E_{z_i \sim q} \log q(z_i)", r"n \sum_k r_k \log r_k", "0"),
+    (r"let y \in \{0, 1\}", r"\sum_y 2^y", "3", "2"),
+    ("let a, b \\in \\R\nassume a, b > 0", "|a| + |b|", r"a + b \qquad (2.1)", "a"),
     (DESCENT, r"\nabla_w J(w_t)", "2 w_t", "0"),
     (r"let a_\mathbf{v}, a_\mathcal{D} \in \R", r"a_\mathbf{v}", r"a_{\mathbf{v}}", r"a_\mathcal{D}"),
     (KERNEL, "z^T K z", r"\sum_{i, j} z_i z_j K(x_i, x_j)", r"\sum_i z_i^2 K_{ii}"),
@@ -192,11 +223,20 @@ REFUSED = [
     (DENSITIES, r"p(x_1 = 1 \mid y = 0) = 0", "another density"),
     (r"let p, q \in \R", r"\arg\min_{p \le q} q = p", "does not hold `p`"),
     (WORDS + r"let g: \R \to \R", "1 = 1", "its inverse would be unrelated"),
+    (SAMPLE, r"L(\mu; Y_1, \dots, Y_n) = 1", "in the form of its head"),
+    (SAMPLE + r"define g(y) := L(\mu; y_1, \dots, y_n)", "1 = 1", "would hide the `y`"),
+    (SAMPLE, r"\E[Z \mid \nu] = \mu", "a conditional expectation"),
+    (SAMPLE, r"\E[Z \mid Z] = \mu", "a conditional expectation"),
+    (SAMPLE, r"\E[Z \mid \mu = 1] = 1", "a conditional expectation"),
+    (LATENT + "define c := z_1", r"\E_{z_1 \sim q}[c] = c", "would hide the `z`"),
+    (LATENT, r"\E_{z_1 \sim q}[z_n] = 1", "a subscript does not fit"),
+    (LATENT + r"let t \in \R", r"\E_{t \sim q}[t] = 1", "a mean under a density"),
+    (LATENT + r"random t \in 1..K", r"\E_{t \sim q}[t] = \E[t]", "with `let`"),
     (SETS, "S^T u = 0", "a set stands only after"),
     (SETS, "S_1 = 0", "expected 0 indices"),
     (ARRAYS, r"(u_d, \dots, u_1)^T = u", "every index between"),
     (ARRAYS, r"(0, u_2, \dots, u_d)^T = u", "every index between"),
-    (ARRAYS, r"(1, u_1, \dots, u_d)^T = u", "must follow one pattern"),
+    (ARRAYS, r"(u_1, \dots, u_d, 1)^T = u", "must follow one pattern"),
     (LOSS, "f(x, y) = 0", "takes a column of size d here"),
     (LOSS, r"\nabla f(x, w) = 0", "say which variable is meant"),
     (LAYERS + r"let w \in \R", "w^2 = 0", "a name of its own"),
@@ -262,3 +302,9 @@ def test_for_all_of_a_declared_name_is_over_its_whole_set():
     declarations = "let n \\in \\N\nlet i \\in 1..n\nlet u \\in \\R^n\nassume u_i > 0"
     assert checked(rf"{declarations} \quad \forall i", "u_1 > 0").verdict == "proved"
     assert checked(declarations, r"u_i > 0 \quad \forall i").verdict == "invalid"
+
+
+def test_a_mean_under_weights_that_are_no_distribution_is_undefined():
+    report = checked(LATENT.replace(r"assume \sum_k r_k = 1", ""), r"\E_{k \sim q}[1] = \sum_k r_k")
+    assert report.verdict == "refuted"
+    assert "the mean needs q(k) to be a distribution" in report.message

@@ -3,9 +3,10 @@
 from derivations.notation import tree as t
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning import arrays, linear_algebra
-from derivations.notation.meaning.arrays import OUTCOME, Array, ShapeError, scalar
+from derivations.notation.meaning.arrays import OUTCOME, Array, ShapeError, scalar, unguarded
 from derivations.notation.meaning.conditions import truth
 from derivations.notation.meaning.context import Context
+from derivations.notation.meaning.scope import Given
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import written
 
@@ -16,6 +17,11 @@ def statistic(context: Context, syntax: s.Function) -> Array:
     operands = [context.array(each) for each in syntax.arguments]
     if syntax.over:
         check_script(context, syntax.over, operands)
+    for each in syntax.given:
+        constant, random = context.family(each), random_names(operands[0])
+        if constant.is_random:
+            raise NotationError("a conditional expectation is out of the checker's reach", each.place)
+        context.trace.given[Given(frozenset(random), unguarded(constant.entry.body).free, each.place)] = None
     match syntax.name, operands:
         case "E", [operand]:
             return mean(context, operand)

@@ -29,12 +29,21 @@ class Differentiation(NamedTuple):
     through: frozenset[str] = frozenset()
 
 
+class Given(NamedTuple):
+    """A mean of these random names was said to be given a constant, which holds these symbols."""
+
+    random: frozenset[str]
+    constant: frozenset[str]
+    place: Place
+
+
 @dataclass
 class Trace:
     """Each choice that was made between two readings, each derivative, and each name that was met."""
 
     choices: dict[str, Form] = field(default_factory=dict)
     differentiations: dict[Differentiation, None] = field(default_factory=dict)
+    given: dict[Given, None] = field(default_factory=dict)
     names: dict[str, None] = field(default_factory=dict)
 
     def note(self, form: Form, choice: str) -> None:
@@ -42,6 +51,7 @@ class Trace:
 
     def absorb(self, definition: "Trace") -> None:
         self.choices |= definition.choices
+        self.given |= definition.given
         self.differentiations |= definition.differentiations
 
 
@@ -92,10 +102,11 @@ class Signature(NamedTuple):
     below: int = 0
     inside: int = 1
     bars: tuple[int, ...] = ()
+    sample: str = ""  # what else stands in the brackets, such as y_1, ..., y_n
 
     @property
-    def brackets(self) -> tuple[int, tuple[int, ...]]:
-        return self.inside, self.bars
+    def brackets(self) -> tuple[int, tuple[int, ...], str]:
+        return self.inside, self.bars, self.sample
 
 
 @dataclass(frozen=True, eq=False)

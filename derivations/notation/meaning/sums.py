@@ -86,6 +86,8 @@ def limits(context: Context, syntax: s.Big, name: str, index: t.Symbol, term: t.
             raise TwoReadingsError(Form.IMPLIED_RANGE, syntax.place, written(upwards), "0")
         return low, high
     found = [*dict.fromkeys(subscripted_by(index, term))] or [*dict.fromkeys(equated(context, index, term))]
+    if not found and isinstance(hidden_value := context.scope.get(name), Value):
+        found = [hidden_value.span]
     if syntax.high:
         found = [*dict.fromkeys(axis and (axis[0], context.integer(syntax.high)) for axis in found)]
     axes = [axis for axis in found if axis]

@@ -9,6 +9,7 @@ from derivations.notation.syntax.conditions import check_not_alternatives, could
 from derivations.notation.syntax.cursor import texts
 from derivations.notation.text import vocabulary as v
 from derivations.notation.text.lines import Line
+from derivations.notation.text.quantifiers import are_letters
 from derivations.notation.text.tokens import Token, latex, split
 from derivations.notation.text.vocabulary import NEW_CHAIN
 
@@ -44,6 +45,10 @@ def chains(line: Line) -> list[Chain]:
 def conjoined(tokens: list[Token], line: Line, is_claimed: bool = False) -> list[Chain]:
     """The chains of relations that commas or `and` set apart."""
     runs, marks = split(tokens, ",", v.AND)
+    (names, *bound), signs = split(tokens, *v.VERBS)
+    is_a_list = len(signs) == 1 and are_letters(names) and len(marks) == len(names) // 2  # a, b > 0
+    if is_a_list and line.keyword == "assume":
+        return [Chain([name, *bound], signs) for name in split(names, ",")[0]]
     found = [relations(run, line) for run in runs]
     for (before, after), mark in zip(pairwise(found), marks, strict=True):
         if mark.text == "," and could_be_more_than_and(before, after, is_claimed):

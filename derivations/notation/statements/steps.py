@@ -23,6 +23,7 @@ from derivations.notation.statements.ties import (
     check_derivatives,
     check_functions,
     check_marks,
+    check_parameters,
     check_takeover,
 )
 from derivations.notation.syntax import nodes as s
@@ -133,6 +134,7 @@ def step(theory: Theory, over: Binder, said: Said, place: Place) -> Step:
     traces = [side.trace for side in said.sides]
     derivatives = (each for trace in traces for each in trace.differentiations)
     check_derivatives(theory, derivatives, [*over.given, *said.supposed])
+    check_parameters(theory, (each for trace in traces for each in trace.given))
     check_functions(theory, said.claims, place)
     check_takeover(theory, over.points, {name for trace in traces for name in trace.names}, place)
     syntax = [each for side in said.sides for each in side.syntax]

@@ -9,9 +9,9 @@ from itertools import permutations
 
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law, Proposition
-from derivations.notation.errors import Place
+from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning.arrays import unguarded
-from derivations.notation.meaning.scope import Differentiation
+from derivations.notation.meaning.scope import Differentiation, Given
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements.theory import Theory
 
@@ -28,6 +28,15 @@ def check_derivatives(
             name = min(moving).partition("#")[0]
             held = rf"show \partial_{{{each.variable}}} ..., before the hypothesis on {name}"
             raise TwoReadingsError(Form.TIED_NAME, each.place, f"define {name} := ...", held)
+
+
+def check_parameters(theory: Theory, means: Iterable[Given]) -> None:
+    """E[y | x] of a constant x is the mean of y, if what is assumed of y was said with that very x."""
+    reals = {each.name for each in theory.declared.variables if not each.domain.is_whole}
+    for random, constant, place in means:
+        about = (link.claim.free for link in theory.hypotheses if link.claim.free & random)
+        if not constant & reals or not constant & reals <= set().union(*about):
+            raise NotationError("a conditional expectation is out of the checker's reach", place)
 
 
 def check_marks(differentiations: Collection[Differentiation]) -> None:

@@ -46,7 +46,7 @@ def lowered(text: str, below: list[Token], parse: Parse) -> tuple[str, tuple[s.N
 
 
 def drawn(tokens: list[Token], parse: Parse) -> s.Drawn:
-    r"""`x, y`, or `(x, y) \sim P`. A law that holds any other name would move with it."""
+    r"""`x, y`, or `(x, y) \sim P`. A law that holds any other name is more than a label."""
     (subject, *laws), marks = split(tokens, r"\sim", r"\mid", "|")
     place, variables = tokens[0].place, tuple(map(parse, split(subject, ",")[0]))
     if set(texts(marks)) - {r"\sim"}:
@@ -55,14 +55,13 @@ def drawn(tokens: list[Token], parse: Parse) -> s.Drawn:
         raise NotationError(r"write one joint distribution, as in `(x, y) \sim P`", place)
     if len(variables) == 1 and isinstance(variables[0], s.Brackets):
         variables = variables[0].parts
-    match s.side_by_side(parse(laws[0])) if laws else ():
-        case ():
-            return s.Drawn(place, variables, "")
+    mass = parse(laws[0]) if laws else None
+    match s.side_by_side(mass) if mass else ():
         case (s.Name(_, law, (), None),):
-            return s.Drawn(place, variables, law)
+            return s.Drawn(place, variables, law, mass)
         case (s.Name(_, law, (), None), s.Brackets(_, parts, bars=())) if parts == variables:
-            return s.Drawn(place, variables, law)
-    raise NotationError("a mean under a law that has parameters is out of the checker's reach", place)
+            return s.Drawn(place, variables, law, mass)
+    return s.Drawn(place, variables, "", mass)
 
 
 def is_label(tokens: list[Token]) -> bool:

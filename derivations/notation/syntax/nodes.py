@@ -187,14 +187,19 @@ class Function(Placed):
     is_bare: bool = False
     power: int = 1
     over: "Drawn | None" = None
+    given: tuple["Node", ...] = ()  # the parameters of a mean, as in E[y | x]
 
 
 @node
 class Drawn(Placed):
-    r"""The script of a mean, such as `x, y \sim P`. It may name no `law`."""
+    r"""The script of a mean, such as `x, y \sim P`. It may name no `law`.
+
+    `mass` is the law as it was written, which may be a function that has a definition.
+    """
 
     variables: tuple["Node", ...]
     law: str
+    mass: "Node | None" = field(default=None, compare=False)
 
 
 @node

@@ -14,7 +14,7 @@ from derivations.notation.text.remarks import without_reasons, without_stop
 from derivations.notation.text.tokens import PROSE, Token, latex, split
 from derivations.notation.text.vocabulary import LINKS, NEW_CHAIN
 
-CARRY_ON = (*LINKS, *v.TIMES, v.AND, v.OR, "for", ",", ".")
+CARRY_ON = (*LINKS, *v.TIMES, v.AND, v.OR, "for", ",", ".", *v.OUT_OF_REACH)
 THEREFORE = re.compile(r"[ ,]*(and )?(so|hence|thus|therefore)[ ,]*", re.IGNORECASE)
 
 
@@ -31,7 +31,7 @@ def joined(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]:
     kept: list[Token] = []
     above: list[Token] = []
     for marker, row in rows(tokens):
-        cells = without_gaps(without_stop(row))
+        cells = without_gaps(without_stop(without_number(row)))
         if marker and kept and kept[-1].ends_operand and is_aligned(above) and is_aligned(row, "-"):
             kept.append(marker)
         elif marker and kept and cells:
@@ -40,6 +40,15 @@ def joined(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]:
         kept += cells
         above = row if cells else above
     return kept, reasons
+
+
+def without_number(row: list[Token]) -> list[Token]:
+    r"""The `\quad (3)` that ends an equation numbers it."""
+    match row:
+        case [*formula, Token(text="(") as opener, number, Token(text=")")] if number.is_number and formula:
+            is_whole = formula[-1].ends_operand and relates(formula)
+            return formula if is_whole and "quad" in opener.shown else row
+    return row
 
 
 def outside_grids(tokens: list[Token]) -> Iterator[tuple[Token, bool]]:

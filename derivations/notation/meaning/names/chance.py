@@ -6,6 +6,7 @@ from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names import lookup
 from derivations.notation.meaning.names.known import Applied, Known, around, core
 from derivations.notation.meaning.names.overloads import stem
+from derivations.notation.meaning.names.weights import weights
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import listed, plain, written
@@ -32,15 +33,35 @@ def event(known: Known, head: s.Node, brackets: s.Brackets) -> s.Node | None:
 
 
 def expectation(known: Known, head: s.Name, after: list[s.Node]) -> Applied | None:
+    law = weights(known, head)
+    if not law:
+        return plain_mean(known, head, after)
+
+    def weighted(syntax: s.Node) -> s.Node:
+        if isinstance(syntax, s.Function) and syntax.place == head.place:
+            if len(syntax.arguments) > 1 or syntax.given:
+                raise NotationError("a conditional expectation is out of the checker's reach", head.place)
+            return law.mean(syntax.arguments[0])
+        return s.rebuilt(syntax, weighted)
+
+    found = plain_mean(law.known, replace(head, below=()), after)
+    return found and found._replace(syntax=weighted(found.syntax))
+
+
+def plain_mean(known: Known, head: s.Name, after: list[s.Node]) -> Applied | None:
     """Square brackets end an expectation. Round ones may only start its operand, as in E(X - a)^2."""
     following, brackets = after[0], core(after[0])
-    if head.above or (isinstance(brackets, s.Brackets) and brackets.bars):
+    given = brackets.parts[1:] if isinstance(brackets, s.Brackets) and brackets.opener != r"\{" else ()
+    has_bar = isinstance(brackets, s.Brackets) and brackets.bars not in ((), (1,) if given else ())
+    if head.above or has_bar or not all(isinstance(each, s.Name) for each in given):
         raise NotationError("a conditional expectation is out of the checker's reach", head.place)
     if isinstance(brackets, s.Function) and brackets.name == "positive part":
         inside = plain(brackets.arguments[0])
         rewritings = f"({v.EXPECTATION}[{inside}])_+", f"{v.EXPECTATION}[({inside})_+]"
         raise TwoReadingsError(Form.POWER_OF_FUNCTION, head.place, *rewritings)
-    mean = s.Function(head.place, "E", (), over=script(known, head))
+    mean = s.Function(head.place, "E", (), over=script(known, head), given=known.each(given))
+    if isinstance(brackets, s.Brackets) and given:
+        return Applied(around(known, following, replace(mean, arguments=(known(brackets.parts[0]),))))
     if isinstance(brackets, s.Brackets) and (brackets.opener != "(" or isinstance(s.bare(brackets), s.Name)):
         whole = around(known, following, replace(mean, arguments=known.each(brackets.parts)))
         is_paired = bool(after[1:]) and isinstance(core(after[1]), s.Brackets)
@@ -76,9 +97,17 @@ def script(known: Known, head: s.Name) -> s.Drawn | None:
     match head.below:
         case ():
             return None
-        case (s.Drawn(place, variables, law),):
-            return s.Drawn(place, known.each(variables), law)
+        case (s.Drawn() as drawn,):
+            return labelled(known, drawn)
     return s.Drawn(head.place, known.each(head.below), "")
+
+
+def labelled(known: Known, drawn: s.Drawn) -> s.Drawn:
+    """A script whose law is only a label."""
+    if drawn.mass and not drawn.law:
+        beyond = "a mean under a law that has parameters, and no definition, is out of the checker's reach"
+        raise NotationError(beyond, drawn.place)
+    return s.Drawn(drawn.place, known.each(drawn.variables), drawn.law)
 
 
 def is_a_mean(syntax: s.Node) -> bool:

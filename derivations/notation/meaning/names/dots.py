@@ -56,10 +56,20 @@ def in_list(known: Known, parts: tuple[s.Node, ...], operator: s.Operator) -> tu
         return known.each(parts)
     items = [with_commas(known, known(part)) for part in parts]
     start, big, stop = filled(known, items, places[0], operator)
+    if (start, stop) == (1, len(items)) and big.low == s.Number(big.place, "1"):
+        return (with_entry_zero(known, items[0], big),)
     firsts = ("0", "1") if isinstance(big.body, s.Entry) or operator in ("max", "min") else ("1",)
     if (start, stop) != (0, len(items)) or not isinstance(big.low, s.Number) or big.low.digits not in firsts:
         raise NotationError("a list with dots must follow one pattern, from the index 1", big.place)
     return (big,)
+
+
+def with_entry_zero(known: Known, first: s.Node, big: s.Big) -> s.Big:
+    r"""`1, u_1, \dots, u_d` counts from 0, as the weights that go with it do."""
+    place, zero = big.place, s.Number(big.place, "0")
+    known.trace.note(Form.DOTS, f"{written(first)} is entry 0")
+    is_first = s.Relation(place, (s.Variable(place, big.indices[0]), zero), ("=",))
+    return replace(big, low=zero, body=s.Cases(place, (first, big.body), (is_first,)))
 
 
 def with_commas(known: Known, syntax: s.Node) -> s.Node:

@@ -124,7 +124,11 @@ def called(known: Known, name: s.Name, found: Spelling, brackets: s.Brackets | N
     is_listed = isinstance(function, Arbitrary) and signature.inside == 1 and not function.takes_a_number
     written_as = len(above), len(below), 1 if is_listed else len(inside), brackets.bars if brackets else ()
     has_power = bool(rest.above) and not above
-    if written_as[:3] != signature[:3] or (brackets and written_as != signature) or (has_power and inside):
+    if (
+        written_as[:3] != signature[:3]
+        or (brackets and written_as != signature[:4])
+        or (has_power and inside)
+    ):
         raise wrongly_called(name)
     arguments = (*known.each(above), *known.each(below), *inside)
     call = s.Call(

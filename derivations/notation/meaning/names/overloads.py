@@ -10,6 +10,7 @@ from itertools import accumulate
 from typing import NamedTuple, TypeGuard
 
 from derivations.notation.meaning.names.known import Known, Spelling
+from derivations.notation.meaning.names.samples import without_sample
 from derivations.notation.meaning.scope import Arbitrary, Formula
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
@@ -30,19 +31,28 @@ def chosen(known: Known, name: s.Name, found: Spelling, brackets: s.Brackets) ->
     """None if the name is no function, or is a value too and the brackets fit none of its functions."""
     spelt, has_script = found.name, bool(found.rest.below or found.rest.above)
     heads, brackets = known.heads(spelt), one_by_one(brackets)
+    sample = ""
+    if any(each.signature.sample for each in heads.values()):
+        others, text = without_sample(known, brackets)
+        if any(each.signature.sample == text for each in heads.values()):
+            brackets, sample = others, text
     values = replace(brackets, parts=tuple(map(value_of, brackets.parts)))
-    form = len(brackets.parts), brackets.bars
+    form = len(brackets.parts), brackets.bars, sample
     fitting = {key: each for key, each in heads.items() if each.signature.brackets == form}
-    if len(heads if stem(spelt) in DENSITIES else fitting) > 1:
+    is_shared = len(heads if stem(spelt) in DENSITIES else fitting) > 1
+    if is_shared:
         fitting = {key: each for key, each in fitting.items() if any(each.signature[:2]) == has_script}
     if not heads or (not fitting and known.value(spelt)):
         return None
     if not fitting:
         return Choice(spelt, brackets)  # to be refused, or taken as the entries of a column
     everyone = {stem(parameter) for each in heads.values() for parameter in parameters_of(each)}
-    rivals = everyone if stem(spelt) in DENSITIES and len(heads) > 1 else set()
+    rivals = everyone if is_shared and (stem(spelt) in DENSITIES or len(fitting) > 1) else set()
     is_density = stem(spelt) in (DENSITIES if brackets.bars else DENSITIES[:3])
     agreeing = [key for key, each in fitting.items() if agrees(each, brackets, rivals, is_density)]
+    if len(agreeing) > 1:
+        given = [(letter_of(each), is_an_entry(each)) for each in brackets.parts]
+        agreeing = [key for key in agreeing if lettering(parameters_of(fitting[key])) == given]
     if len(agreeing) != 1:
         first, *_ = parameters_of(next(iter(fitting.values())))
         rewritings = f"define {spelt}{written(brackets)} := ...", f"{spelt}({first} = ...)"
@@ -79,6 +89,16 @@ def stem(name: str) -> str:
     return re.sub(r"^\\(?:mathbf|boldsymbol)\{(.*)\}$", r"\1", re.split(r"[_^']", name)[0])
 
 
+def is_an_entry(argument: s.Node) -> bool:
+    named = argument.sides[0] if isinstance(argument, s.Relation) else argument
+    return isinstance(named, s.Name) and bool(named.below)
+
+
+def lettering(parameters: tuple[str, ...]) -> list[tuple[str, bool]]:
+    """What tells p(x) from p(y), and from p(x_i)."""
+    return [(stem(each), "_" in each) for each in parameters]
+
+
 def parameters_of(function: Formula | Arbitrary) -> tuple[str, ...]:
     inside = function.signature.inside
     return function.parameters[-inside:] if isinstance(function, Formula) else ("",) * inside
@@ -86,8 +106,7 @@ def parameters_of(function: Formula | Arbitrary) -> tuple[str, ...]:
 
 def sets_only_a_part(parameter: str, argument: s.Node) -> bool:
     """As `x_j = 1` does of x. The density of one entry is another function."""
-    named = argument.sides[0] if isinstance(argument, s.Relation) else None
-    return isinstance(named, s.Name) and bool(named.below) and "_" not in parameter
+    return isinstance(argument, s.Relation) and is_an_entry(argument) and "_" not in parameter
 
 
 def agrees(function: Formula | Arbitrary, brackets: s.Brackets, rivals: set[str], is_density: bool) -> bool:

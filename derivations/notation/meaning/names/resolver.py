@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from derivations.notation.errors import NotationError
-from derivations.notation.meaning.names import dots, lookup, products, reach
-from derivations.notation.meaning.names.known import INDEX_LETTERS, Known, UndeclaredError, hiding
+from derivations.notation.meaning.names import chance, dots, lookup, products, reach
+from derivations.notation.meaning.names.known import INDEX_LETTERS, Known, UndeclaredError, check_hidden
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.parser import TRIGONOMETRIC
@@ -50,6 +50,8 @@ def resolve(known: Known, syntax: s.Node) -> s.Node:
             raise NotationError("dots across the rows of a matrix need dots down it too", place)
         case s.Entry() if matrix := by_its_entry(known, syntax):
             return known(matrix)
+        case s.Drawn():
+            return chance.labelled(known, syntax)
         case s.Group():
             return grouped(known, syntax)
         case s.Gradient():
@@ -160,14 +162,6 @@ def big(known: Known, syntax: s.Big) -> s.Big:
 def is_marginal(syntax: s.Big, index: str) -> bool:
     r"""The `\sum_y p(x, y)` under Bayes's rule runs over the values of a y that is in use outside it."""
     return syntax.operator == "sum" and index in reach.SUMMED_OUT and not (syntax.low or syntax.condition)
-
-
-def check_hidden(known: Known, big: s.Big) -> None:
-    """A name whose definition holds the outer y would stay still, though the page sums over y."""
-    names = {each.name for each in s.walk(big.body) if isinstance(each, s.Variable | s.Call)}
-    reached = set().union(*(known.scope[name].reaches for name in names if name in known.scope))
-    if hidden := sorted(reached.intersection(big.indices).intersection(known.scope)):
-        raise hiding(hidden[0], big.place)
 
 
 def implied_indices(known: Known, syntax: s.Big) -> tuple[str, ...]:

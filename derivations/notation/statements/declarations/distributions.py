@@ -7,6 +7,7 @@ from derivations.notation.claims import Domain, Independent, Link
 from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import OUTCOME, ShapeError
+from derivations.notation.meaning.names.chance import labelled
 from derivations.notation.meaning.names.overloads import DENSITIES, stem
 from derivations.notation.meaning.scope import Value
 from derivations.notation.statements.binders import Binder, indexed
@@ -30,14 +31,15 @@ def is_named_only(theory: Theory, law: s.Node) -> bool:
 
 def drawn_from(theory: Theory, line: s.Drawn) -> Theory:
     """The label lets a mean's script say where its variables come from. It says nothing else."""
+    line = labelled(theory.known(), line)
     values = (each for each in theory.scope.values() if isinstance(each, Value))
     if any(each.drawn and each.drawn.law == line.law for each in values):
         raise NotationError("two variables with one distribution are out of the checker's reach", line.place)
-    for variable in map(theory.known(), line.variables):
+    for variable in line.variables:
         value = theory.scope.get(variable.name) if isinstance(variable, s.Variable) else None
         if not isinstance(value, Value) or not value.array.is_random or value.drawn or value.definition:
             raise NotationError("name each random variable's distribution once, after its set", line.place)
-        theory = theory.naming(written(variable), replace(value, drawn=s.rebuilt(line, theory.known())))
+        theory = theory.naming(written(variable), replace(value, drawn=line))
     return theory
 
 

@@ -8,7 +8,8 @@ from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning.arrays import SET
 from derivations.notation.meaning.names.known import INDEX_LETTERS, Known, spellings
 from derivations.notation.meaning.names.lookup import CONSTANTS, as_one_name
-from derivations.notation.meaning.names.overloads import DENSITIES, parameters_of, stem
+from derivations.notation.meaning.names.overloads import DENSITIES, lettering, parameters_of, stem
+from derivations.notation.meaning.names.samples import without_sample
 from derivations.notation.meaning.names.words import CHANGES, spelt
 from derivations.notation.meaning.scope import Arbitrary, Formula, Indices, Signature, twin_of
 from derivations.notation.syntax import nodes as s
@@ -30,6 +31,7 @@ class Head(NamedTuple):
     inside: tuple[str, ...]
     entries: tuple[str, ...]
     bars: tuple[int, ...]
+    sample: str
     has_bare_index: bool
 
     @property
@@ -42,7 +44,7 @@ class Head(NamedTuple):
 
     @property
     def signature(self) -> Signature:
-        return Signature(len(self.above), len(self.below), len(self.inside), self.bars)
+        return Signature(len(self.above), len(self.below), len(self.inside), self.bars, self.sample)
 
 
 def read_head(
@@ -50,6 +52,7 @@ def read_head(
 ) -> Head:
     """`ranges` names the indices of the line's `for`, and `body` is that of a definition."""
     name, brackets, entries = parted(parse(tokens, place))
+    brackets, sample = without_sample(known, brackets) if brackets else (None, "")
 
     def variables(script: tuple[s.Node, ...]) -> tuple[str, ...]:
         letters = plain_letters(script)
@@ -65,7 +68,7 @@ def read_head(
     known.check_label(own, found)
     inside = tuple(map(parameter, brackets.parts)) if brackets else ()
     bars = brackets.bars if brackets else ()
-    head = Head(found.name, name.place, above, below, inside, entries, bars, has_bare_index)
+    head = Head(found.name, name.place, above, below, inside, entries, bars, sample, has_bare_index)
     if len({*head.parameters, *entries}) < len(head.parameters) + len(entries):
         raise NotationError("each index and parameter needs a letter of its own", name.place)
     return head
@@ -128,10 +131,12 @@ def may_share(head: Head, known: Known, is_function: bool) -> bool:
         return bool(others) and not is_a_value and all(each.signature.inside > 1 for each in others)
     if len(head.inside) < (2 if is_a_value else 1) or not (others or is_a_value):
         return False
-    if stem(head.name) not in DENSITIES:
-        return all(can_be_told_apart(head, each) for each in others)
-    alike = [each for each in others if each.signature == head.signature]
-    return all([*map(stem, parameters_of(each))] != [*map(stem, head.inside)] for each in alike)
+    if stem(head.name) in DENSITIES:
+        alike = [each for each in others if each.signature == head.signature]
+    else:
+        alike = [each for each in others if not can_be_told_apart(head, each)]
+    goes_by_letters = stem(head.name) in DENSITIES or len(head.inside) > 1
+    return all(goes_by_letters and lettering(parameters_of(each)) != lettering(head.inside) for each in alike)
 
 
 def can_be_told_apart(head: Head, other: Formula | Arbitrary) -> bool:
