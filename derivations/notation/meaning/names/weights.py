@@ -60,7 +60,5 @@ def weights(known: Known, mean: s.Name) -> Weights | None:
     if value and not value.span:
         raise NotationError("a mean under a density is out of the checker's reach", name.place)
     if value and value.array.is_random:
-        raise NotationError(
-            f"the script gives `{whole.name}` a law of its own: declare it with `let`", name.place
-        )
+        raise NotationError(f"this gives `{whole.name}` its law: declare it with `let`", name.place)
     return Weights(variable, mass, known)
