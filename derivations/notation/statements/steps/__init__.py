@@ -1,0 +1,120 @@
+"""What each link of an `assume`, a `show` or a `refute` claims."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from derivations.notation import tree as t
+from derivations.notation.claims import Claim, Law, Link, Variable
+from derivations.notation.errors import NotationError, Place
+from derivations.notation.meaning import arrays, conditions
+from derivations.notation.meaning.arrays import OUTCOME, Array, ShapeError
+from derivations.notation.meaning.scope import Trace
+from derivations.notation.readings import Form, TwoReadingsError
+from derivations.notation.statements import optima
+from derivations.notation.statements.binders import Binder, binder
+from derivations.notation.statements.chains import Chain, chains, conjoined
+from derivations.notation.statements.reading import Reading, reading
+from derivations.notation.statements.relations import at_every_outcome, compared, for_all, is_defined, related
+from derivations.notation.statements.sets import region
+from derivations.notation.statements.steps.implications import implications
+from derivations.notation.statements.steps.sides import Condition, Said, Side, read_sides, relations
+from derivations.notation.statements.theory import Theory
+from derivations.notation.statements.ties import (
+    check_derivatives,
+    check_functions,
+    check_marks,
+    check_parameters,
+    check_takeover,
+)
+from derivations.notation.syntax import nodes as s
+from derivations.notation.syntax.parser import parse_condition
+from derivations.notation.syntax.writer import plain
+from derivations.notation.text import vocabulary as v
+from derivations.notation.text.lines import Line
+from derivations.notation.text.remarks import is_plainly_a_reason, name_of
+from derivations.notation.text.tokens import Token, latex, split
+
+
+class Step(NamedTuple):
+    """One link, which holds if all its `claims` and `conditions` do."""
+
+    claims: list[Claim | Law]
+    conditions: list[Condition]
+    place: Place
+    reading: Reading
+
+
+class Argument(NamedTuple):
+    """The steps of a line. `last` is its last expression, if it ends with one, read under its `for`.
+
+    A `caveat` is text that might be a condition. That could not spoil a proof, but it could a counterexample.
+    """
+
+    steps: list[Step]
+    over: Binder
+    last: Array | None
+    best_points: list[Claim]
+    caveat: TwoReadingsError | None
+
+    @property
+    def links(self) -> list[Link]:
+        return [Link(claim, step.place) for step in self.steps for claim in step.claims]
+
+    def assumed_in(self, theory: Theory) -> Theory:
+        return replace(theory.assuming(self.links), best_points=(*theory.best_points, *self.best_points))
+
+
+def argument(theory: Theory, line: Line) -> Argument:
+    check_remarks(theory, line)
+    over = binder(theory, line.halves()[1], line.place)
+    steps, last, best_points = [], None, list[Claim]()
+    for chain in chains(line):
+        if chain.is_logical:
+            found, last = implications(over, chain, line), None
+        else:
+            sides = read_sides(over.theory, chain, line.place)
+            found = relations(over.theory, chain, sides)
+            check_marks([each for side in sides for each in side.trace.differentiations])
+            best_points += points_with_objectives(over.theory, sides)
+            before, last = (side.array for side in sides[-2:])
+            last = arrays.fit(last, before) if last and before else last
+        steps += [step(theory, over, said, link.place) for link, said in zip(chain.links, found, strict=True)]
+    return Argument(steps, over, last, best_points, next(caveats(line), None))
+
+
+def caveats(line: Line) -> Iterator[TwoReadingsError]:
+    for place, remark in line.remarks.items():
+        if not is_plainly_a_reason(remark):
+            yield TwoReadingsError(Form.WORDS, place, f"# {remark}", "assume ...")
+
+
+def check_remarks(theory: Theory, line: Line) -> None:
+    r"""In `2 \text{test error}`, words that are a declared name were meant as a factor."""
+    for place, remark in line.remarks.items():
+        if name_of(words := remark.partition("$")[0].strip()) in theory.scope:
+            raise TwoReadingsError(Form.WORDS, place, f"# {remark}", rf"\cdot \text{{{words}}}")
+
+
+def points_with_objectives(theory: Theory, sides: list[Side]) -> list[Claim]:
+    sets = [side.tokens for side in sides if optima.is_optimum(side.tokens)]
+    objectives = [optima.optimum(theory, tokens, Trace()).objective for tokens in sets]
+    return [Claim(side.array.entry.body, "=", each) for side in sides if side.array for each in objectives]
+
+
+def step(theory: Theory, over: Binder, said: Said, place: Place) -> Step:
+    traces = [side.trace for side in said.sides]
+    derivatives = (each for trace in traces for each in trace.differentiations)
+    check_derivatives(theory, derivatives, [*over.given, *said.supposed])
+    check_parameters(theory, (each for trace in traces for each in trace.given))
+    check_functions(theory, said.claims, place)
+    check_takeover(theory, over.points, {name for trace in traces for name in trace.names}, place)
+    syntax = [each for side in said.sides for each in side.syntax]
+
+    def everywhere(proposition: Claim | Law) -> Claim | Law:
+        return at_every_outcome(over.around(proposition))
+
+    needed = [Condition(everywhere(claim), why) for claim, why in said.conditions]
+    read = reading(over.theory, said.text, traces, syntax)
+    return Step([*map(everywhere, said.claims)], needed, place, read)

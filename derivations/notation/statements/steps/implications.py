@@ -1,0 +1,94 @@
+r"""What a chain of `\iff` and `\implies` claims."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from derivations.notation import tree as t
+from derivations.notation.claims import Claim, Law
+from derivations.notation.errors import NotationError
+from derivations.notation.meaning import arrays, conditions
+from derivations.notation.meaning.arrays import OUTCOME, Array
+from derivations.notation.meaning.scope import Trace
+from derivations.notation.readings import Form, TwoReadingsError
+from derivations.notation.statements.binders import Binder
+from derivations.notation.statements.chains import Chain, conjoined
+from derivations.notation.statements.relations import for_all, is_defined
+from derivations.notation.statements.steps.sides import Condition, Said, Side, read_sides, relations
+from derivations.notation.statements.theory import Theory
+from derivations.notation.syntax.parser import parse_condition
+from derivations.notation.syntax.writer import plain
+from derivations.notation.text import vocabulary as v
+from derivations.notation.text.lines import Line
+from derivations.notation.text.tokens import Token, split
+
+DEFINED = "both sides of an implication must be defined at every point"
+
+
+WORKED_OUT = r"a chain supposes one link, unless `\text{ and }` parts them, so the rest must be true"
+
+
+def implications(over: Binder, chain: Chain, line: Line) -> Iterator[Said]:
+    """Each link says that both relations are defined everywhere, and that one follows from the other."""
+    inner = [each for premise in premises(chain, line) for each in inner_steps(over.theory, premise, line)]
+    for (before, after), link in zip(pairwise(chain.sides), chain.links, strict=True):
+        left, right = proposition(over.theory, before, line), proposition(over.theory, after, line)
+        ways = {r"\implies": [(left, right)], r"\impliedby": [(right, left)]}
+        claims: list[Claim | Law] = []
+        for given, follows in ways.get(link.text, [(left, right), (right, left)]):
+            if holds(given, arrays.scalar(OUTCOME)) and not holds(follows, arrays.scalar(OUTCOME)):
+                raise TwoReadingsError(
+                    Form.OUTCOMES, link.place, f"assume {given.text}", rf"\mathbb{{1}}[{given.text}]"
+                )
+            if any(holds(given, point) and not holds(follows, point) for point in over.points.values()):
+                raise TwoReadingsError(
+                    Form.FOR_ONE_SIDE, link.place, f"assume {given.text} for ...", f"show {follows.text}"
+                )
+            claims += [for_all(each, given=given.claims) for each in follows.claims]
+        text = f"({left.text}) {link.text} ({right.text})"
+        defined = [Condition(is_defined(each), DEFINED) for each in left.claims + right.claims]
+        supposed = [claim for given, _ in ways.get(link.text, []) for claim in given.claims]
+        yield Said(claims, text, left.sides + right.sides, defined + inner, supposed)
+        inner = []
+
+
+def premises(chain: Chain, line: Line) -> list[Chain]:
+    """The relations at the end of the chain from which the rest follows, unless they follow too."""
+    ends = {r"\implies": (chain.sides[0], chain.links[0]), r"\impliedby": (chain.sides[-1], chain.links[-1])}
+    sides = [side for connective, (side, link) in ends.items() if link.text == connective]
+    return [each for side in sides if not split(side, v.OR)[1] for each in conjoined(side, line)]
+
+
+def inner_steps(theory: Theory, premise: Chain, line: Line) -> list[Condition]:
+    r"""`f'(a) = 2 a = 0 \implies ...` supposes one link. The rest must not go unchecked."""
+    if len(premise.links) < 2 or all(link.text != "=" for link in premise.links):
+        return []
+    if line.keyword != "show":
+        raise NotationError("these steps would be supposed, and not checked: `show` them first", line.place)
+    links = [*relations(theory, premise, read_sides(theory, premise, line.place))]
+    unequal = (at for at, link in enumerate(premise.links) if link.text != "=")
+    del links[next(unequal, 0 if all(token.is_number for token in premise.sides[0]) else -1)]
+    return [Condition(claim, WORKED_OUT) for each in links for claim in each.claims]
+
+
+def holds(said: Said, point: Array) -> bool:
+    return any(point.entry.free <= each.free for each in said.claims)
+
+
+def proposition(theory: Theory, tokens: list[Token], line: Line) -> Said:
+    """One side of an implication: relations joined by `and`, or by `or`."""
+    if split(tokens, v.OR)[1]:
+        trace = Trace()
+        syntax = theory.known(trace)(parse_condition(tokens, line.place))
+        holds = Claim(conditions.truth(theory.context(trace), syntax), "=", t.ONE)
+        return Said([holds], plain(syntax), [Side(tokens, None, [syntax], trace)])
+    found = [
+        said
+        for chain in conjoined(tokens, line)
+        for said in relations(theory, chain, read_sides(theory, chain, line.place))
+    ]
+    text = r" \text{ and } ".join(each.text for each in found)
+    return Said(
+        [claim for each in found for claim in each.claims],
+        text,
+        [side for each in found for side in each.sides],
+    )
