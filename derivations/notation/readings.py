@@ -197,6 +197,11 @@ class Form(Enum):
         "Round the whole, if what follows holds the index wherever what is supposed does",
         r"`u = v \iff u_i = v_i for i \in 1..d`",
     )
+    PROPORTION = Row(
+        "proportional in some variables, or in others",
+        r"In `u`, if the chain starts with `p(u)` or `p(u \mid v)`",
+        r"`a b \propto a`; `h(a, b) \propto a`",
+    )
     OPTIMUM = Row(
         "the best of all values, or of those that are assumed",
         r"`\arg\min_u` and `\arg\min_{u \le 1}` keep to the set in which `u` was declared",

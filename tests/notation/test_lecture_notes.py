@@ -119,6 +119,15 @@ let r \in \R_{>0}^K
 assume \sum_k r_k = 1
 define q(k) := r_k
 """
+RISK = r"""
+random X \in \R
+let c \in \R
+let f, g: \R \to \R
+define h_w(u) := w u
+define R(f) := \E[f(X)^2]
+define S(f, u) := f'(u)
+define T(f, g) := R(g) + R(f)
+"""
 
 # Declarations, a left side, the right side that it has, and one that it has not.
 CLAIMS = [
@@ -167,6 +176,10 @@ CLAIMS = [
     (LATENT, r"\sum_{i=1}^n \E_{z_i \sim q} \log q(z_i)", r"n \sum_k r_k \log r_k", "0"),
     (r"let y \in \{0, 1\}", r"\sum_y 2^y", "3", "2"),
     ("let a, b \\in \\R\nassume a, b > 0", "|a| + |b|", r"a + b \qquad (2.1)", "a"),
+    (RISK, "R(f) - R(h_c)", r"\E[f(X)^2] - c^2 \E[X^2]", "0"),
+    (RISK, r"\partial_c R(h_c)", r"2 c \E[X^2]", "0"),
+    (RISK, "S(h_3, c) + S(f, 0)", "3 + f'(0)", "3 c + f(0)"),
+    (RISK, r"T(h_2, h_c)", r"(4 + c^2) \E[X^2]", r"8 \E[X^2]"),
     (DESCENT, r"\nabla_w J(w_t)", "2 w_t", "0"),
     (r"let a_\mathbf{v}, a_\mathcal{D} \in \R", r"a_\mathbf{v}", r"a_{\mathbf{v}}", r"a_\mathcal{D}"),
     (KERNEL, "z^T K z", r"\sum_{i, j} z_i z_j K(x_i, x_j)", r"\sum_i z_i^2 K_{ii}"),
@@ -232,6 +245,8 @@ REFUSED = [
     (LATENT, r"\E_{z_1 \sim q}[z_n] = 1", "a subscript does not fit"),
     (LATENT + r"let t \in \R", r"\E_{t \sim q}[t] = 1", "a mean under a density"),
     (LATENT + r"random t \in 1..K", r"\E_{t \sim q}[t] = \E[t]", "with `let`"),
+    (RISK, "R(c) = 0", "the name of a function"),
+    (RISK + "define r := f(c)\ndefine Q(f) := r + f(0)", "Q(g) = 0", "depends on the outer `f`"),
     (SETS, "S^T u = 0", "a set stands only after"),
     (SETS, "S_1 = 0", "expected 0 indices"),
     (ARRAYS, r"(u_d, \dots, u_1)^T = u", "every index between"),
@@ -308,3 +323,18 @@ def test_a_mean_under_weights_that_are_no_distribution_is_undefined():
     report = checked(LATENT.replace(r"assume \sum_k r_k = 1", ""), r"\E_{k \sim q}[1] = \sum_k r_k")
     assert report.verdict == "refuted"
     assert "the mean needs q(k) to be a distribution" in report.message
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        (r"p(x \mid y) \propto e^{x y - x^2 / 2} \propto 2 e^{-x^2 / 2} e^{x y}", "proved"),
+        (r"p(y \mid x) \propto p(x \mid y) p(y)", "proved"),
+        (r"p(y \mid x) \propto p(x \mid y)", "refuted"),
+        (r"p(x \mid y) \propto e^{x y}", "refuted"),
+        (r"p(x \mid y) \propto 0", "refuted"),
+    ],
+)
+def test_a_density_is_proportional_in_what_stands_before_its_bar(claim, verdict):
+    report = checked(DENSITIES + r"let y \in 0..1", claim)
+    assert report.verdict == verdict, report.message

@@ -116,7 +116,6 @@ def test_a_textbook_form_has_its_value(definitions, formula, expected):
         (r"(\frac{d}{da} + 1) e^a = 0", "an operator with no operand"),
         (r"\sin^{-1} a = 0", "the inverse of"),
         (r"a \approx b", "an approximation"),
-        (r"a \propto b", "proportionality"),
         (r"\mathbb{E}[Y \mid Z] = 0", "conditional"),
         (r"\Pr(Y > 0 | Z = 1) = 0", "a probability given"),
         (r"\operatorname{Var}(Y \mid Z) = 0", "a conditional"),

@@ -307,6 +307,7 @@ REFUSED = {
     Form.RANDOM_ARGUMENT: ["define p(s) := \\E[s Y]\nshow p(Y) = 0"],
     Form.OUTCOMES: [r"show Y = 0 \implies \mathbb{E}[Y] = 0"],
     Form.FOR_ONE_SIDE: [r"show u = v \iff u_i = v_i for i \in 1..d"],
+    Form.PROPORTION: [r"show a b \propto a", r"show f(2 a) \propto a^3"],
     Form.OPTIMUM: ["assume a > 1\nshow \\arg\\min_a a^2 = 0", r"show \arg\min_{a \le \alpha} \alpha^2 = 0"],
 }
 

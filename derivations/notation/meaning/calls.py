@@ -13,7 +13,7 @@ from derivations.notation.meaning.arrays import Array, ShapeError, scalar, withi
 from derivations.notation.meaning.context import Context
 from derivations.notation.meaning.functions import ACTIVATIONS
 from derivations.notation.meaning.names.known import mentions
-from derivations.notation.meaning.scope import Arbitrary, Formula, Trace, Value
+from derivations.notation.meaning.scope import Arbitrary, Formula, Signature, Trace, Value
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 
@@ -26,6 +26,8 @@ class CallError(NotationError):
 
 
 def call(context: Context, syntax: s.Call) -> Array:
+    if any(isinstance(each, s.Passed) for each in syntax.arguments):
+        return call(*with_functions(context, syntax))
     function, arguments = context.scope[syntax.name], [context.array(each) for each in syntax.arguments]
     if isinstance(function, Arbitrary):
         return applied(context, function, syntax, arguments)
@@ -39,6 +41,25 @@ def call(context: Context, syntax: s.Call) -> Array:
         if found := entry_by_entry(context, syntax, arguments, partial(unfold, context, syntax)):
             return found
         raise
+
+
+def with_functions(context: Context, syntax: s.Call) -> tuple[Context, s.Call]:
+    """The call, once its formula has taken in each argument that is a function. A 0 holds its place."""
+    formula = context.scope[syntax.name]
+    assert isinstance(formula, Formula)
+    functions, parameters, arguments = {}, [], []
+    for parameter, each in zip(formula.parameters, syntax.arguments, strict=True):
+        if isinstance(each, s.Passed):
+            if parameter in formula.pinned:
+                raise ShapeError(f"`{syntax.shown}` uses a name that depends on the outer `{parameter}`")
+            head, held = Signature(inside=len(each.parameters)), reached(context, each)
+            functions[parameter] = Formula(head, each.parameters, (), {}, each.body, context.scope, held)
+            parameter, each = t.fresh(parameter), s.Number(each.place, "0")
+        parameters.append(parameter)
+        arguments.append(each)
+    filled = replace(formula, parameters=tuple(parameters), scope={**formula.scope, **functions})
+    shorter = replace(syntax, name=t.fresh(syntax.name), arguments=tuple(arguments))
+    return context.inside({**context.scope, shorter.name: filled}), shorter
 
 
 def as_a_whole(context: Context, syntax: s.Call, function: Formula, arguments: Sequence[Array]) -> Array:

@@ -82,6 +82,8 @@ def lower(context: Context, syntax: s.Node) -> Array | t.Expr:
             raise ShapeError(
                 rf"a relation is not a number: for 0 or 1, write `\mathbb{{1}}[{written(syntax)}]`"
             )
+        case s.Passed():
+            raise ShapeError(f"write `{syntax.text}` with its arguments")
         case s.Dots():
             raise ShapeError(r"dots stand only in a sum or a product, as in `u_1 + \cdots + u_d`")
         case s.Name() | s.Group() | s.Gradient() | s.Listing() | s.Drawn():

@@ -120,8 +120,9 @@ class Formula:
     body: Node
     scope: "Scope"
     reaches: frozenset[str]
-    pinned: frozenset[str]  # parameters whose outer namesakes the body reaches through other definitions
-    trace: Trace
+    pinned: frozenset[str] = frozenset()  # parameters whose namesakes the body reaches through definitions
+    trace: Trace = field(default_factory=Trace)
+    arities: Mapping[str, int] = field(default_factory=dict)  # of each parameter that is a function
 
 
 @dataclass(frozen=True, eq=False)

@@ -84,7 +84,7 @@ def relations(tokens: list[Token], line: Line) -> Chain:
         )
     directed = [link for link in links if link.text != "="]
     for before, link in pairwise(directed):
-        if not any({before.text, link.text} <= direction for direction in v.DIRECTIONS):
+        if not any({before.text, link.text} <= direction for direction in (*v.DIRECTIONS, {v.PROPORTIONAL})):
             raise NotationError(
                 "this chain mixes directions, so its ends are not related: split it", link.place
             )

@@ -99,6 +99,15 @@ class Call(Placed):
 
 
 @node
+class Passed(Placed):
+    """A function as an argument. `body` is its value at the `parameters`."""
+
+    text: str
+    parameters: tuple[str, ...]
+    body: "Node"
+
+
+@node
 class Indicator(Placed):
     condition: "Node"
 
@@ -299,7 +308,7 @@ Unresolved = Name | Group | Dots | Gradient | Listing
 Condition = Relation | Member | Junction
 Node = (
     Unresolved
-    | (Variable | Constant | Call | Indicator)
+    | (Variable | Constant | Call | Passed | Indicator)
     | (Number | Brackets | Entry | Terms | Negated | Factors | Fraction | Power | Transposed)
     | (Root | Factorial | Function | Bars | Norm | Matrix | Cases | Span | Drawn)
     | Condition

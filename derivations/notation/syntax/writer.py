@@ -20,7 +20,7 @@ SCRIPTED = s.Power | s.Transposed | s.Factorial | s.Function | s.Fraction
 
 def written(syntax: s.Node) -> str:
     match syntax:
-        case s.Number(_, text) | s.Variable(_, text):
+        case s.Number(_, text) | s.Variable(_, text) | s.Passed(_, text):
             return text
         case s.Constant(_, name):
             return CONSTANTS[name]

@@ -14,7 +14,8 @@ FONTS = {r"\mathcal", r"\mathbf"}
 RELATIONS = {"=": "=", "≠": r"\ne", "<": "<", "≤": r"\le", ">": ">", "≥": r"\ge"}
 DEFINITENESS = {r"\succ": ">", r"\succeq": "≥", r"\prec": "<", r"\preceq": "≤"}
 DIRECTIONS = ({"<", "≤", r"\prec", r"\preceq"}, {">", "≥", r"\succ", r"\succeq"})
-VERBS = (*RELATIONS, *DEFINITENESS, r"\in")  # what may stand between two sides of a chain
+PROPORTIONAL = r"\propto"
+VERBS = (*RELATIONS, *DEFINITENESS, PROPORTIONAL, r"\in")  # what may stand between two sides of a chain
 CONNECTIVES = (r"\iff", r"\implies", r"\impliedby")
 LINKS = (*VERBS, *CONNECTIVES, ":=")
 NEW_CHAIN = "\\\\"  # once the rows are joined, it stands only between two chains
@@ -76,7 +77,7 @@ RESPELT = {
     **{"∣": "|", "∥": r"\|", "ℎ": "h", "⊙": r"\odot", "𝔼": r"\mathbb{E}"},
     **{"²": "^2", "³": "^3", "ᵀ": "^T", "⟨": r"\langle", "⟩": r"\rangle", "→": r"\to"},
     **{"⇒": r"\Rightarrow", "⟹": r"\implies", "⇔": r"\Leftrightarrow", "⟺": r"\iff"},
-    **{"≻": r"\succ", "⪰": r"\succeq", "∼": r"\sim"},
+    **{"≻": r"\succ", "⪰": r"\succeq", "∼": r"\sim", "∝": r"\propto"},
     **{"∉": r"\notin", r"\not\in": r"\notin", "⊆": r"\subseteq"},
     **dict.fromkeys(("…", "⋯", "...", r"\hdots", r"\dotsb", r"\dotsc", r"\dotsm"), r"\cdots"),
     **{rf"\{letter}": rf"\mathbb{{{letter}}}" for letter in "RNZE"},
@@ -92,7 +93,7 @@ OUT_OF_REACH = {
     **dict.fromkeys((r"\vdots", r"\ddots"), "a matrix with this pattern of dots"),
     **dict.fromkeys((r"\cup", r"\cap", r"\subset", r"\subseteq", r"\setminus"), "an operation on sets"),
     **dict.fromkeys((r"\leftarrow", r"\gets"), "an assignment"),
-    **{r"\propto": "proportionality", r"\otimes": "a Kronecker product", r"\circ": "a composition"},
+    **{r"\otimes": "a Kronecker product", r"\circ": "a composition"},
     **{r"\exists": "existence", r"\sim": "a distribution, outside a `random` line,"},
 }
 

@@ -80,6 +80,9 @@ class Known:
         keys = () if name in self.local else keys_of(self.scope, name)
         return {key: found for key in keys if (found := self.function(key)) and found.signature.inside}
 
+    def is_callable(self, syntax: s.Node) -> bool:
+        return isinstance(syntax, s.Name) and any(self.heads(each.name) for each in self.readings(syntax))
+
     def is_index(self, name: str) -> bool:
         value = self.value(name)
         return self.local.get(

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from derivations.notation.errors import NotationError
-from derivations.notation.meaning.names import dots
+from derivations.notation.meaning.names import dots, functionals
 from derivations.notation.meaning.names.known import Known, Spelling, missing, spellings, wrongly_called
 from derivations.notation.meaning.scope import Arbitrary, Formula, twin_of
 from derivations.notation.readings import Form, TwoReadingsError
@@ -120,7 +120,7 @@ def called(known: Known, name: s.Name, found: Spelling, brackets: s.Brackets | N
     below = s.side_by_side(rest.below[0]) if len(rest.below) == 1 and signature.below > 1 else rest.below
     has_entries = function.function.outputs if isinstance(function, Arbitrary) else function.entries
     entry, below = (below, ()) if has_entries and not signature.below else ((), below)
-    inside = dots.in_list(known, brackets.parts, "column") if brackets else understood(known, name, found)
+    inside = arguments_of(known, function, brackets) if brackets else understood(known, name, found)
     is_listed = isinstance(function, Arbitrary) and signature.inside == 1 and not function.takes_a_number
     written_as = len(above), len(below), 1 if is_listed else len(inside), brackets.bars if brackets else ()
     has_power = bool(rest.above) and not above
@@ -137,6 +137,17 @@ def called(known: Known, name: s.Name, found: Spelling, brackets: s.Brackets | N
     if has_power and rest.above:
         return s.Power(name.place, call, known(rest.above))
     return s.Entry(name.place, call, known.each(entry)) if entry else call
+
+
+def arguments_of(known: Known, function: Formula | Arbitrary, brackets: s.Brackets) -> tuple[s.Node, ...]:
+    parts = brackets.parts
+    if isinstance(function, Arbitrary) or not function.arities or len(parts) != function.signature.inside:
+        return dots.in_list(known, parts, "column")
+    counts = map(function.arities.get, function.parameters[-len(parts) :])
+    return tuple(
+        functionals.passed(known, part, count) if count else known(part)
+        for part, count in zip(parts, counts, strict=True)
+    )
 
 
 def understood(known: Known, name: s.Name, found: Spelling) -> tuple[s.Node, ...]:

@@ -46,7 +46,7 @@ def weights(known: Known, mean: s.Name) -> Weights | None:
             arguments = [brackets]
         case _:
             return None
-    if not isinstance(law, s.Name) or not any(known.heads(each.name) for each in known.readings(law)):
+    if not known.is_callable(law):
         return None
     if not known.readings(name):
         known = replace(known, local={**known.local, name.letter: True})

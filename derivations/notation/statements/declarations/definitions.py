@@ -3,9 +3,12 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from derivations.notation import tree as t
+from derivations.notation.claims import Function
 from derivations.notation.errors import NotationError
+from derivations.notation.meaning.names.functionals import arity
 from derivations.notation.meaning.names.known import INDEX_LETTERS, Known, UndeclaredError
-from derivations.notation.meaning.scope import Definition, Formula, Trace, Value
+from derivations.notation.meaning.scope import Arbitrary, Definition, Formula, Trace, Value
 from derivations.notation.statements.binders import indexed, new_name
 from derivations.notation.statements.declarations.heads import Head, check_new, name_for, read_head
 from derivations.notation.statements.declarations.variables import family
@@ -27,27 +30,36 @@ def defined(theory: Theory, line: Line) -> Theory:
     over, trace = indexed(theory, tail, line.place), Trace()
     head = read_head(runs[0], line.place, theory.known(), over.ranges, written)
     is_function = bool(head.inside or (head.parameters and not over.ranges))
-    syntax = resolved(written, head, theory.known(trace), over.ranges)
-    indirect = frozenset().union(*(theory.scope[name].reaches for name in trace.names))
-    reaches = indirect.union(trace.names)
+    arities = {name: count for name in head.inside if (count := arity(theory.known(), name, written))}
+    syntax = resolved(written, head, theory.known(trace), over.ranges, arities)
+    names = trace.names.keys() - arities.keys()
+    indirect = frozenset().union(*(theory.scope[name].reaches for name in names))
+    reaches = indirect.union(names)
     if is_function:
         check_new(head, theory.known(), is_function)
         pinned = frozenset(
             each for each in head.parameters if each in indirect or tied_to(theory, each) & reaches
         )
         parts = head.signature, head.parameters, head.entries, limits(theory, head, tail)
-        return theory.introducing(head.name, Formula(*parts, syntax, theory.scope, reaches, pinned, trace))
+        formula = Formula(*parts, syntax, theory.scope, reaches, pinned, trace, arities)
+        return theory.introducing(head.name, formula)
     definition = Definition(syntax, over.theory.scope, *family(head, over.ranges))
     array = theory.context(trace).defined(definition)
     value = Value(array, None, definition, reaches, trace, indices=head.indices)
     return theory.introducing(name_for(head, value.member_axes, theory.known()), value)
 
 
-def resolved(body: s.Node, head: Head, known: Known, ranges: Collection[str]) -> s.Node:
+def resolved(
+    body: s.Node, head: Head, known: Known, ranges: Collection[str], arities: dict[str, int]
+) -> s.Node:
     """The body, in which the head's parameters and indices hide their namesakes."""
-    local = {name: name in INDEX_LETTERS or name in ranges for name in (*head.parameters, *head.entries)}
+    values = (name for name in (*head.parameters, *head.entries) if name not in arities)
+    local = {name: name in INDEX_LETTERS or name in ranges for name in values}
+    scope = {key: each for key, each in known.scope.items() if key.partition("#")[0] not in arities}
+    for name, count in arities.items():
+        scope[name] = Arbitrary(Function(name, (t.ONE, t.ONE)), (None,) * count)
     try:
-        return replace(known, local=local)(body)
+        return replace(known, scope=scope, local=local)(body)
     except UndeclaredError as error:
         if error.name != head.name:
             raise

@@ -1,23 +1,20 @@
 """What each link of an `assume`, a `show` or a `refute` claims."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 from typing import NamedTuple
 
-from derivations.notation import tree as t
-from derivations.notation.claims import Claim, Law, Link, Variable
-from derivations.notation.errors import NotationError, Place
-from derivations.notation.meaning import arrays, conditions
-from derivations.notation.meaning.arrays import OUTCOME, Array, ShapeError
+from derivations.notation.claims import Claim, Law, Link
+from derivations.notation.errors import Place
+from derivations.notation.meaning import arrays
+from derivations.notation.meaning.arrays import Array
 from derivations.notation.meaning.scope import Trace
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements import optima
 from derivations.notation.statements.binders import Binder, binder
-from derivations.notation.statements.chains import Chain, chains, conjoined
+from derivations.notation.statements.chains import chains
 from derivations.notation.statements.reading import Reading, reading
-from derivations.notation.statements.relations import at_every_outcome, compared, for_all, is_defined, related
-from derivations.notation.statements.sets import region
+from derivations.notation.statements.relations import at_every_outcome
 from derivations.notation.statements.steps.implications import implications
 from derivations.notation.statements.steps.sides import Condition, Said, Side, read_sides, relations
 from derivations.notation.statements.theory import Theory
@@ -28,13 +25,8 @@ from derivations.notation.statements.ties import (
     check_parameters,
     check_takeover,
 )
-from derivations.notation.syntax import nodes as s
-from derivations.notation.syntax.parser import parse_condition
-from derivations.notation.syntax.writer import plain
-from derivations.notation.text import vocabulary as v
 from derivations.notation.text.lines import Line
 from derivations.notation.text.remarks import is_plainly_a_reason, name_of
-from derivations.notation.text.tokens import Token, latex, split
 
 
 class Step(NamedTuple):

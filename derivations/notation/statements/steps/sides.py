@@ -14,6 +14,7 @@ from derivations.notation.statements import optima
 from derivations.notation.statements.chains import Chain
 from derivations.notation.statements.relations import compared, is_defined, related
 from derivations.notation.statements.sets import region
+from derivations.notation.statements.steps.proportion import proportional
 from derivations.notation.statements.theory import Theory
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import plain
@@ -67,7 +68,11 @@ def read_sides(theory: Theory, chain: Chain, place: Place) -> list[Side]:
 def relations(theory: Theory, chain: Chain, sides: list[Side]) -> Iterator[Said]:
     for (left, right), link in zip(pairwise(sides), chain.links, strict=True):
         try:
-            claims = relation(theory, left, link, right)
+            if link.text == v.PROPORTIONAL and all(side.syntax for side in (sides[0], left, right)):
+                right.trace.names |= left.trace.names
+                claims = proportional(theory, sides[0].syntax[0], left.syntax + right.syntax, right.trace)
+            else:
+                claims = relation(theory, left, link, right)
         except ShapeError as error:
             raise NotationError(str(error), link.place) from None
         verb = v.RELATIONS.get(link.text, link.text)

@@ -1,0 +1,44 @@
+r"""Functions as parameters and as arguments, as in `R(f)` and `\mathrm{KL}(p \Vert q)`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from derivations.notation.errors import NotationError
+from derivations.notation.meaning.names.known import Known, core
+from derivations.notation.meaning.scope import Formula
+from derivations.notation.syntax import nodes as s
+from derivations.notation.syntax.writer import written
+
+
+def arity(known: Known, parameter: str, body: s.Node) -> int:
+    """How many arguments the body gives a parameter that is named after a function, or else 0."""
+    if not known.heads(parameter) or known.value(parameter):
+        return 0
+    for name, arguments in calls_in(body):
+        if name.rstrip("'") == parameter:
+            return len(arguments)
+        if isinstance(callee := known.function(name), Formula):  # it may be passed on
+            for own, argument in zip(callee.parameters, arguments, strict=False):
+                if own in callee.arities and argument == s.Name(argument.place, parameter):
+                    return callee.arities[own]
+    return 0
+
+
+def calls_in(syntax: s.Node) -> Iterator[tuple[str, tuple[s.Node, ...]]]:
+    """Each letter that has brackets straight after it, and what they hold."""
+    for product in (each for each in s.walk(syntax) if isinstance(each, s.Factors)):
+        for (head, following), sign in zip(pairwise(product.factors), product.signs[1:], strict=True):
+            match head.function if isinstance(head, s.Gradient) else head, sign, core(following):
+                case s.Name(_, letter), "", s.Brackets(_, arguments, is_tight=True):
+                    yield letter, arguments
+
+
+def passed(known: Known, function: s.Node, count: int) -> s.Passed:
+    """An argument that is a function, as its value at so many parameters."""
+    place, names = function.place, tuple(f"#{number}" for number in range(count))
+    point = s.Brackets(place, tuple(s.Name(place, name) for name in names), is_tight=True)
+    inner = replace(known, local={**known.local, **dict.fromkeys(names, False)})
+    if not known.is_callable(function):
+        raise NotationError("expected the name of a function here", place)
+    return s.Passed(place, written(function), names, inner(s.product([function, point])))

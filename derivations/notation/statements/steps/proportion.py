@@ -1,0 +1,35 @@
+r"""What `p(\theta \mid D) \propto f` claims: that their ratio is not 0, and is the same for every θ."""
+
+from derivations.notation import tree as t
+from derivations.notation.claims import Claim, Law
+from derivations.notation.meaning.scope import Trace
+from derivations.notation.readings import Form, TwoReadingsError
+from derivations.notation.statements.binders import Binder
+from derivations.notation.statements.theory import Theory
+from derivations.notation.statements.ties import check_takeover
+from derivations.notation.syntax import nodes as s
+
+
+def proportional(theory: Theory, subject: s.Node, sides: list[s.Node], trace: Trace) -> list[Claim | Law]:
+    """`subject` starts the chain. It says in which variables the two sides are proportional."""
+    place, elsewhere = subject.place, Binder(theory)
+    for name in variables_of(theory, subject):
+        elsewhere = elsewhere.over_its_own_set(name, place)
+    check_takeover(theory, elsewhere.points, trace.names, place)
+    trace.note(Form.PROPORTION, f"the ratio is the same for every {', '.join(elsewhere.points)}")
+    left, right = map(theory.context().number, sides)
+    other_left, other_right = map(elsewhere.theory.context().number, sides)
+    vanish_together = Claim(t.Indicator(left, "=", t.ZERO), "=", t.Indicator(right, "=", t.ZERO))
+    return [elsewhere.around(Claim(left * other_right, "=", other_left * right)), vanish_together]
+
+
+def variables_of(theory: Theory, density: s.Node) -> list[str]:
+    """The names before its bar, or its only argument."""
+    if isinstance(density, s.Call) and (function := theory.known().function(density.name)):
+        signature = function.signature
+        count = signature.bars[0] if signature.bars else int(signature.inside == 1)
+        arguments = density.arguments[sum(density.scripts) :][:count]
+        names = [each.name for each in arguments if isinstance(each, s.Variable)]
+        if names and len(set(names)) == count:
+            return names
+    raise TwoReadingsError(Form.PROPORTION, density.place, r"p(u \mid v) \propto ...", r"... = c \cdot ...")
