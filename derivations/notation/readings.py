@@ -80,7 +80,8 @@ class Form(Enum):
     )
     LONG_PRODUCT = Row(
         "a product or a maximum of some factors, or of all",
-        r"Of the rest of its term, short of one over the same index: all of `u_i a` in `\prod_i u_i a`",
+        r"Of the rest of its term, short of one over the same index: all of `u_i a` in `\prod_i u_i a`. "
+        r"The prior in `\prod_j p(x_j \mid y) p(y)` stands outside",
         r"Any other last factor without it: `\prod_i u_i a^n`; `\prod_i u_i \prod_j v_j`; `\max_i u_i v_1`",
     )
     IMPLIED_RANGE = Row(

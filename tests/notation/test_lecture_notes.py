@@ -180,6 +180,7 @@ CLAIMS = [
     (RISK, r"\partial_c R(h_c)", r"2 c \E[X^2]", "0"),
     (RISK, "S(h_3, c) + S(f, 0)", "3 + f'(0)", "3 c + f(0)"),
     (RISK, r"T(h_2, h_c)", r"(4 + c^2) \E[X^2]", r"8 \E[X^2]"),
+    (DENSITIES, r"\prod_{j=1}^2 p(j x | y = 0) p(y = 0)", r"(1 - \phi) e^{-5 x^2 / 2}", "0"),
     (DESCENT, r"\nabla_w J(w_t)", "2 w_t", "0"),
     (r"let a_\mathbf{v}, a_\mathcal{D} \in \R", r"a_\mathbf{v}", r"a_{\mathbf{v}}", r"a_\mathcal{D}"),
     (KERNEL, "z^T K z", r"\sum_{i, j} z_i z_j K(x_i, x_j)", r"\sum_i z_i^2 K_{ii}"),

@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeGuard
 
 from derivations.notation.meaning.names.known import Known, Spelling
 from derivations.notation.meaning.names.samples import without_sample
+from derivations.notation.meaning.names.words import as_word
 from derivations.notation.meaning.scope import Arbitrary, Formula
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
@@ -31,7 +32,9 @@ def chosen(known: Known, name: s.Name, found: Spelling, brackets: s.Brackets) ->
     """None if the name is no function, or is a value too and the brackets fit none of its functions."""
     spelt, has_script = found.name, bool(found.rest.below or found.rest.above)
     heads, brackets = known.heads(spelt), one_by_one(brackets)
-    sample = ""
+    if not heads:
+        return None
+    brackets, sample = replace(brackets, parts=tuple(as_word(known, each) for each in brackets.parts)), ""
     if any(each.signature.sample for each in heads.values()):
         others, text = without_sample(known, brackets)
         if any(each.signature.sample == text for each in heads.values()):
@@ -42,7 +45,7 @@ def chosen(known: Known, name: s.Name, found: Spelling, brackets: s.Brackets) ->
     is_shared = len(heads if stem(spelt) in DENSITIES else fitting) > 1
     if is_shared:
         fitting = {key: each for key, each in fitting.items() if any(each.signature[:2]) == has_script}
-    if not heads or (not fitting and known.value(spelt)):
+    if not fitting and known.value(spelt):
         return None
     if not fitting:
         return Choice(spelt, brackets)  # to be refused, or taken as the entries of a column

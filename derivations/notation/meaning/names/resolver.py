@@ -5,6 +5,7 @@ from dataclasses import replace
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names import chance, dots, lookup, products, reach
 from derivations.notation.meaning.names.known import INDEX_LETTERS, Known, UndeclaredError, check_hidden
+from derivations.notation.meaning.names.overloads import DENSITIES
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.parser import TRIGONOMETRIC
@@ -135,11 +136,17 @@ def is_joint(factors: tuple[s.Node, ...]) -> bool:
     return len({each.name for each in calls}) == len(factors) and len({each.shown for each in calls}) == 1
 
 
+def has_a_prior(body: s.Node) -> bool:
+    r"""Whether it is like the `p(x_j \mid y) p(y)` of naive Bayes, which nobody means once for each j."""
+    factors = s.side_by_side(body)
+    return len(factors) == 2 and is_joint(factors) and written(factors[0]).startswith(DENSITIES)
+
+
 def is_symbol(syntax: s.Node) -> bool:
     return isinstance(syntax.base if isinstance(syntax, s.Power) else syntax, s.Variable | s.Entry)
 
 
-def big(known: Known, syntax: s.Big) -> s.Big:
+def big(known: Known, syntax: s.Big) -> s.Node:
     indices = syntax.indices or implied_indices(known, syntax)
     inner = known
     for index in indices:
@@ -154,6 +161,9 @@ def big(known: Known, syntax: s.Big) -> s.Big:
     members = known(syntax.members) if syntax.members else None
     found = s.Big(syntax.place, syntax.operator, indices, low, high, condition, inner(syntax.body), members)
     check_hidden(known, found)
+    if found.operator == "prod" and (cut := reach.parted(found)) and has_a_prior(found.body):
+        known.trace.note(Form.LONG_PRODUCT, f"{written(cut.last)} stands outside the product")
+        return s.Brackets(found.place, (s.product([s.Brackets(found.place, (cut.rest,)), cut.last]),))
     if found.operator in ("prod", "max", "min"):
         reach.check_product(found)
     return found

@@ -23,6 +23,11 @@ def with_words(known: Known, factors: list[Signed]) -> list[Signed]:
     return kept
 
 
+def as_word(known: Known, syntax: s.Node) -> s.Node:
+    """The one name that all its factors spell, or else itself."""
+    return s.product([word for _, word in with_words(known, [("", each) for each in s.side_by_side(syntax)])])
+
+
 def known_word(known: Known, run: list[Signed]) -> s.Node | None:
     factors = [factor for _, factor in run]
     word = None if any(sign for sign, _ in run[1:]) else spelt([*factors[:-1], core(factors[-1])])
