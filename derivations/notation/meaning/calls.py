@@ -146,7 +146,8 @@ def unfold(context: Context, syntax: s.Call, arguments: Sequence[Array]) -> Arra
     result = body_of(inner, function, syntax)
     check_expectations(syntax, result, {symbol for symbol, each in passed.items() if each.is_random})
     # An argument must be defined even if the body ignores it.
-    ignored = [each for symbol, each in passed.items() if symbol not in result.entry.free and each.is_sized]
+    unused = (each for symbol, each in passed.items() if symbol not in result.entry.free)
+    ignored = [each for each in unused if each.is_sized and not isinstance(each.entry.body, t.Symbol)]
     if ignored:
         result = result.map(
             lambda entry: t.Add((entry, *(t.ZERO * arrays.sum_of_entries(a) for a in ignored)))
