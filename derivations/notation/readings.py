@@ -43,7 +43,7 @@ class Form(Enum):
     PLAIN_WORD = Row(
         "a function, or a product of letters",
         "`exp(a)`, `log a` and `tr(A)` are the functions, whatever is declared",
-        "`e x p(a)`",
+        r"`e x p(a)`; `MSE` if `\mathrm{MSE}` and all its letters are declared",
     )
     CALL = Row(
         "a value at a point, or a product",
@@ -76,7 +76,7 @@ class Form(Enum):
     LONG_SUM = Row(
         "a sum of one term, or of several",
         r"Of the rest of its term, or as far as its index goes: `\sum_i u_i - v_i`",
-        r"`\sum_i u_i - v_i + a`; `\sum_i \sum_j u_j - u_i`",
+        r"`\sum_i u_i - v_i + a`; `\sum_i \sum_j u_j - u_i`; `\mathbb{E}_{x \sim q} f(x) - g(x)`",
     )
     LONG_PRODUCT = Row(
         "a product or a maximum of some factors, or of all",
@@ -201,7 +201,7 @@ class Form(Enum):
     PROPORTION = Row(
         "proportional in some variables, or in others",
         r"In `u`, if the chain starts with `p(u)` or `p(u \mid v)`",
-        r"`a b \propto a`; `h(a, b) \propto a`",
+        r"`a b \propto a`; `h(a, b) \propto a`; a `p(u \mid v)` that fails in `u`, and may be a likelihood",
     )
     OPTIMUM = Row(
         "the best of all values, or of those that are assumed",

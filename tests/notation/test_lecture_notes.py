@@ -128,6 +128,10 @@ define R(f) := \E[f(X)^2]
 define S(f, u) := f'(u)
 define T(f, g) := R(g) + R(f)
 """
+PAIR = r"""
+let x, y \in \{0, 1\}
+define p(x, y) := \frac14
+"""
 
 # Declarations, a left side, the right side that it has, and one that it has not.
 CLAIMS = [
@@ -181,6 +185,8 @@ CLAIMS = [
     (RISK, "S(h_3, c) + S(f, 0)", "3 + f'(0)", "3 c + f(0)"),
     (RISK, r"T(h_2, h_c)", r"(4 + c^2) \E[X^2]", r"8 \E[X^2]"),
     (DENSITIES, r"\prod_{j=1}^2 p(j x | y = 0) p(y = 0)", r"(1 - \phi) e^{-5 x^2 / 2}", "0"),
+    (PAIR, r"\E_{(x, y) \sim p}[(x y - \E_{(x, y) \sim p}[x y])^2]", "3 / 16", "1 / 4"),
+    (SETS + r"assume u_1 = 0, u_i > 0 \quad \forall i \in 2..n", "u_1", "0", "1"),
     (DESCENT, r"\nabla_w J(w_t)", "2 w_t", "0"),
     (r"let a_\mathbf{v}, a_\mathcal{D} \in \R", r"a_\mathbf{v}", r"a_{\mathbf{v}}", r"a_\mathcal{D}"),
     (KERNEL, "z^T K z", r"\sum_{i, j} z_i z_j K(x_i, x_j)", r"\sum_i z_i^2 K_{ii}"),
@@ -248,6 +254,12 @@ REFUSED = [
     (LATENT + r"random t \in 1..K", r"\E_{t \sim q}[t] = \E[t]", "with `let`"),
     (RISK, "R(c) = 0", "the name of a function"),
     (RISK + "define r := f(c)\ndefine Q(f) := r + f(0)", "Q(g) = 0", "depends on the outer `f`"),
+    (SAMPLE, r"L(0; y_1, y_2, \dots, y_n) = 0", "in the form of its head"),
+    (SAMPLE, r"\xi(\mu, y_1, \dots, y_n) = 0", "must follow one pattern"),
+    (ARRAYS, r"(1, 2, 2^2, \dots, 2^d)^T = u", "dots"),
+    (PAIR, r"\E_{p(x, y)}[y] = y", "not a law of `x` alone"),
+    (PAIR, r"\E_{(x, y) \sim p} x - y = 0", "a sum of one term, or of several"),
+    (PAIR, r"x = 1 \implies x^2 = 1 \\ x^3 = 1", "one formula, or two"),
     (SETS, "S^T u = 0", "a set stands only after"),
     (SETS, "S_1 = 0", "expected 0 indices"),
     (ARRAYS, r"(u_d, \dots, u_1)^T = u", "every index between"),
@@ -331,9 +343,9 @@ def test_a_mean_under_weights_that_are_no_distribution_is_undefined():
     [
         (r"p(x \mid y) \propto e^{x y - x^2 / 2} \propto 2 e^{-x^2 / 2} e^{x y}", "proved"),
         (r"p(y \mid x) \propto p(x \mid y) p(y)", "proved"),
-        (r"p(y \mid x) \propto p(x \mid y)", "refuted"),
-        (r"p(x \mid y) \propto e^{x y}", "refuted"),
-        (r"p(x \mid y) \propto 0", "refuted"),
+        (r"p(y \mid x) \propto p(x \mid y)", "invalid"),
+        (r"p(y) \propto \phi^y", "refuted"),
+        (r"p(y) \propto 0", "refuted"),
     ],
 )
 def test_a_density_is_proportional_in_what_stands_before_its_bar(claim, verdict):

@@ -139,7 +139,7 @@ class BlockChecker:
 
     def record(self, report: StepReport, step: Step, said: Argument) -> None:
         if said.caveat and report.counterexample is not None:
-            raise NotationError(f"{said.caveat}. With no condition, {report.message}", said.caveat.place)
+            raise NotationError(f"{said.caveat}. As it was read, {report.message}", said.caveat.place)
         self.steps.append(with_reading(report, step))
 
     def slip(self, step: Step) -> StepReport:

@@ -6,7 +6,9 @@ from derivations.notation.meaning import arrays, linear_algebra
 from derivations.notation.meaning.arrays import OUTCOME, Array, ShapeError, scalar, unguarded
 from derivations.notation.meaning.conditions import truth
 from derivations.notation.meaning.context import Context
+from derivations.notation.meaning.names.known import check_hidden
 from derivations.notation.meaning.scope import Given
+from derivations.notation.readings import Form
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import written
 
@@ -14,6 +16,8 @@ from derivations.notation.syntax.writer import written
 def statistic(context: Context, syntax: s.Function) -> Array:
     if syntax.name == "Pr":
         return probability(context, syntax.arguments)
+    if syntax.over and syntax.over.mass and len(syntax.arguments) == 1 and not syntax.given:
+        return weighted_mean(context, syntax.over.variables, syntax.over.mass, *syntax.arguments)
     operands = [context.array(each) for each in syntax.arguments]
     if syntax.over:
         check_script(context, syntax.over, operands)
@@ -28,6 +32,23 @@ def statistic(context: Context, syntax: s.Function) -> Array:
         case ("Var" | "Cov", [_]) | ("Cov", [_, _]):
             return covariance(context, operands[0], operands[-1])
     raise ShapeError(f"{len(operands)} is not the number of arguments that this function takes")
+
+
+def weighted_mean(context: Context, variables: tuple[s.Node, ...], mass: s.Node, operand: s.Node) -> Array:
+    """A sum, which is defined only where no mass is negative, and they add up to 1."""
+    place, indices = mass.place, tuple(written(s.whole(each)) for each in variables)
+
+    def by_letter(syntax: s.Node) -> s.Node:  # a member such as z_n lends the sum its letter
+        return s.whole(syntax) if syntax in variables else s.rebuilt(syntax, by_letter)
+
+    def total(term: s.Node) -> s.Big:
+        big = s.Big(place, "sum", indices, None, None, None, by_letter(term))
+        check_hidden(context.scope, big)
+        return big
+
+    context.trace.note(Form.IMPLIED_RANGE, f"the mean needs {written(mass)} to be a distribution")
+    is_a_law = s.Relation(place, (total(mass), s.Number(place, "1"), total(s.Bars(place, mass))), ("=", "="))
+    return context.array(s.Cases(place, (total(s.product([mass, operand])),), (is_a_law,)))
 
 
 def probability(context: Context, events: tuple[s.Node, ...]) -> Array:

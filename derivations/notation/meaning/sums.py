@@ -16,7 +16,8 @@ from derivations.notation.syntax.writer import written
 
 def big(context: Context, syntax: s.Big) -> Array:
     indices = {name: t.Symbol(t.fresh(name), (), True) for name in syntax.indices}
-    inner = context.inside({**context.scope, **{name: Value(scalar(at)) for name, at in indices.items()}})
+    bound = {name: Value(scalar(at), span=declared_span(context, name)) for name, at in indices.items()}
+    inner = context.inside({**context.scope, **bound})
     terms = inner.array(syntax.body)
     if any(at.name in limit.free for at in indices.values() for axis in terms.axes for limit in axis):
         raise ShapeError("the terms must all have one shape")
@@ -86,8 +87,7 @@ def limits(context: Context, syntax: s.Big, name: str, index: t.Symbol, term: t.
             raise TwoReadingsError(Form.IMPLIED_RANGE, syntax.place, written(upwards), "0")
         return low, high
     found = [*dict.fromkeys(subscripted_by(index, term))] or [*dict.fromkeys(equated(context, index, term))]
-    if not found and isinstance(hidden_value := context.scope.get(name), Value):
-        found = [hidden_value.span]
+    found = found or [declared_span(context, name)]
     if syntax.high:
         found = [*dict.fromkeys(axis and (axis[0], context.integer(syntax.high)) for axis in found)]
     axes = [axis for axis in found if axis]
@@ -152,8 +152,12 @@ def equated(context: Context, index: t.Symbol, expr: t.Expr) -> Iterator[t.Axis 
     for each in t.walk(expr):
         if isinstance(each, t.Indicator) and each.relation == "=" and index in each.parts:
             other = arrays.unguarded(each.left if each.right == index else each.right)
-            value = context.scope.get(other.name) if isinstance(other, t.Symbol) else None
-            yield value.span if isinstance(value, Value) else None
+            yield declared_span(context, other.name) if isinstance(other, t.Symbol) else None
+
+
+def declared_span(context: Context, name: str) -> t.Axis | None:
+    value = context.scope.get(name)
+    return value.span if isinstance(value, Value) else None
 
 
 def integral(context: Context, syntax: s.Integral) -> t.Expr:

@@ -116,7 +116,7 @@ def binder(theory: Theory, tokens: list[Token], place: Place) -> Binder:
     else:
         for name in (new_name(each, place) for each in waiting):
             if name not in theory.scope:
-                raise NotationError(FORM, tokens[0].place)
+                raise NotationError(f"`{name}` has no set: {FORM}", tokens[0].place)
             found = found.over_its_own_set(name, tokens[0].place)
         return found
     raise NotationError(FORM, tokens[0].place)

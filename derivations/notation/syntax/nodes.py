@@ -203,7 +203,7 @@ class Function(Placed):
 class Drawn(Placed):
     r"""The script of a mean, such as `x, y \sim P`. It may name no `law`.
 
-    `mass` is the law as it was written, which may be a function that has a definition.
+    `mass` is the law as an expression. Once names are resolved, only a law that is a function has one.
     """
 
     variables: tuple["Node", ...]
@@ -345,6 +345,11 @@ def rebuilt(syntax: AnyNode, change: Callable[[Node], Node]) -> AnyNode:
 def bare(syntax: Node) -> Node:
     """Without the brackets round it."""
     return bare(syntax.parts[0]) if isinstance(syntax, Brackets) and len(syntax.parts) == 1 else syntax
+
+
+def whole(syntax: Node) -> Node:
+    """What it is an entry or a member of, or else itself."""
+    return syntax.base if isinstance(syntax, Entry) else syntax
 
 
 def unsigned(syntax: Node) -> Node:

@@ -172,7 +172,8 @@ def function_of(syntax: s.Function) -> str:
         case "Pr", (event, given):
             return rf"{v.PROBABILITY}({plain(event)} \mid {plain(given)})"
         case "E", _:
-            return f"{v.EXPECTATION}[{inside}]"
+            script = f"_{{{written(syntax.over)}}}" if syntax.over and syntax.over.mass else ""
+            return f"{v.EXPECTATION}{script}[{inside}]"
     return COMMANDS[syntax.name] + f"^{syntax.power}" * (syntax.power != 1) + f"({inside})"
 
 

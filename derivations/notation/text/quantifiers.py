@@ -39,7 +39,8 @@ def as_ranges(tokens: list[Token], is_apart: bool) -> list[Token]:
             return [*names, *up_to(sign, values)] if up_to(sign, values) else []
         case [names, *_], [Token(text=r"\in"), *_] if are_letters(names) and (is_universal or words):
             return rest
-    return rest if is_universal and are_letters(rest) else []
+    names, *_ = split(rest, *v.RELATIONS)[0]
+    return rest if is_universal and are_letters(names) else []
 
 
 def up_to(sign: Token, values: list[Token]) -> list[Token]:

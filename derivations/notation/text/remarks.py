@@ -38,7 +38,7 @@ VERB = any_of(
 )
 QUALIFIER = any_of("in inside near small large to under any all some strictly roughly almost asymptotically")
 CAVEAT = any_of(
-    "if when whenever valid holds true provided unless only case mod modulo evaluated "
+    "if when whenever valid holds true provided unless only case mod modulo up_to evaluated "
     "approx* ignor* neglect* omit* drop* round* linearis* lineariz* decimal* "
     "bit bits nat nats degrees percent hundred thousand million billion"
 )
@@ -55,7 +55,7 @@ RULE = any_of(
 MOVE = any_of(
     "expan* multipl* divid* add adding subtract* cancel* simplif* factor* collect* combin* group* regroup* "
     "rearrang* reorder* rewrit* writ* swap* exchang* interchang* split* pull* move moving take taking plug* "
-    "complet* distribut* differentiat* derivative* gradient* transpos* telescop*"
+    "substitut* complet* distribut* differentiat* derivative* gradient* transpos* telescop*"
 )
 CONSEQUENCE = any_of("which whence so hence thus then therefore equal* get give* obtain yield* result*")
 
@@ -64,7 +64,7 @@ CARRIES_ON = pattern(
     rf"(\W|\\text\w+)*{CONJUNCTION}",
 )
 CLAIMS = pattern(any_of("never false wrong fails incorrect untrue which_is"), rf"{CONSEQUENCE}.*\$")
-JUSTIFIES = pattern(r"\W*" + any_of("by since because as use using from recall apply* substitut* definition"))
+JUSTIFIES = pattern(r"\W*" + any_of("by since because as use using from recall apply* definition"))
 NAMES_A_REASON = pattern(RULE, MOVE)
 DENIES = pattern(rf"^\W*{VERB}", DENIAL)
 QUALIFIES = pattern(rf"^\W*{QUALIFIER}", CAVEAT, r"\bbase (\$|[b-z0-9]\b)")

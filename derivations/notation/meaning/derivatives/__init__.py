@@ -77,7 +77,7 @@ def is_at_an_iterate(context: Context, syntax: s.Derivative) -> bool:
     r"""In `\nabla_w J(w_t)`, of a J(w), the w below names the parameter. Nobody means 0."""
     match syntax.mark, syntax.variables[0], syntax.body:
         case r"\nabla_", s.Variable(_, name), s.Call(_, key, (point,), slopes=0):
-            function, whole = context.scope[key], point.base if isinstance(point, s.Entry) else point
+            function, whole = context.scope[key], s.whole(point)
             is_namesake = isinstance(whole, s.Variable) and stem(whole.name) == stem(name)
             has_it_alone = isinstance(function, Formula) and function.parameters == (name,)
             return has_it_alone and is_namesake and name not in calls.reached(context, point)

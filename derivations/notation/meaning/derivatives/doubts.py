@@ -46,7 +46,7 @@ def is_a_function(context: Context, factor: s.Node) -> bool:
     """A call, a built-in function or a defined name, or an entry of one; or a squared norm."""
     if isinstance(factor, s.Power):
         return isinstance(factor.base, s.Norm)
-    whole = factor.base if isinstance(factor, s.Entry) else factor
+    whole = s.whole(factor)
     is_defined = isinstance(whole, s.Variable) and bool(context.scope[whole.name].reaches)
     return is_defined or isinstance(whole, s.Call | s.Function)
 

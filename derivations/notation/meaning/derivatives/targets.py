@@ -36,7 +36,7 @@ class Target(NamedTuple):
 
 
 def target_of(context: Context, variable: s.Node) -> Target:
-    base = variable.base if isinstance(variable, s.Entry) else variable
+    base = s.whole(variable)
     value, definition = context.value(base.name) if isinstance(base, s.Variable) else None, None
     if isinstance(base, s.Variable) and value and not value.array.is_random:
         if value.definition and value.array.is_sized:

@@ -33,24 +33,9 @@ def event(known: Known, head: s.Node, brackets: s.Brackets) -> s.Node | None:
 
 
 def expectation(known: Known, head: s.Name, after: list[s.Node]) -> Applied | None:
-    law = weights(known, head)
-    if not law:
-        return plain_mean(known, head, after)
-
-    def weighted(syntax: s.Node) -> s.Node:
-        if isinstance(syntax, s.Function) and syntax.place == head.place:
-            if len(syntax.arguments) > 1 or syntax.given:
-                raise NotationError("a conditional expectation is out of the checker's reach", head.place)
-            return law.mean(syntax.arguments[0])
-        return s.rebuilt(syntax, weighted)
-
-    found = plain_mean(law.known, replace(head, below=()), after)
-    return found and found._replace(syntax=weighted(found.syntax))
-
-
-def plain_mean(known: Known, head: s.Name, after: list[s.Node]) -> Applied | None:
     """Square brackets end an expectation. Round ones may only start its operand, as in E(X - a)^2."""
     following, brackets = after[0], core(after[0])
+    over, known = weights(known, head) or (script(known, head), known)
     given = brackets.parts[1:] if isinstance(brackets, s.Brackets) and brackets.opener != r"\{" else ()
     has_bar = isinstance(brackets, s.Brackets) and brackets.bars not in ((), (1,) if given else ())
     if head.above or has_bar or not all(isinstance(each, s.Name) for each in given):
@@ -59,7 +44,7 @@ def plain_mean(known: Known, head: s.Name, after: list[s.Node]) -> Applied | Non
         inside = plain(brackets.arguments[0])
         rewritings = f"({v.EXPECTATION}[{inside}])_+", f"{v.EXPECTATION}[({inside})_+]"
         raise TwoReadingsError(Form.POWER_OF_FUNCTION, head.place, *rewritings)
-    mean = s.Function(head.place, "E", (), over=script(known, head), given=known.each(given))
+    mean = s.Function(head.place, "E", (), over=over, given=known.each(given))
     if isinstance(brackets, s.Brackets) and given:
         return Applied(around(known, following, replace(mean, arguments=(known(brackets.parts[0]),))))
     if isinstance(brackets, s.Brackets) and (brackets.opener != "(" or isinstance(s.bare(brackets), s.Name)):

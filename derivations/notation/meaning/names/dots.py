@@ -56,7 +56,8 @@ def in_list(known: Known, parts: tuple[s.Node, ...], operator: s.Operator) -> tu
         return known.each(parts)
     items = [with_commas(known, known(part)) for part in parts]
     start, big, stop = filled(known, items, places[0], operator)
-    if (start, stop) == (1, len(items)) and big.low == s.Number(big.place, "1"):
+    is_from_one = big.low == s.Number(big.place, "1") and in_a_subscript(big.body, *big.indices)
+    if (start, stop) == (1, len(items)) and is_from_one and isinstance(items[0], s.Number | s.Variable):
         return (with_entry_zero(known, items[0], big),)
     firsts = ("0", "1") if isinstance(big.body, s.Entry) or operator in ("max", "min") else ("1",)
     if (start, stop) != (0, len(items)) or not isinstance(big.low, s.Number) or big.low.digits not in firsts:
@@ -193,6 +194,10 @@ def in_a_script(term: s.Node, index: str) -> bool:
         for script in scripts_of(each)
     )
     return any(mentions(script, index) for script in scripts)
+
+
+def in_a_subscript(term: s.Node, index: str) -> bool:
+    return any(isinstance(each, s.Entry) and mentions(each, index) for each in s.walk(term))
 
 
 def scripts_of(syntax: s.Entry | s.Power | s.Call) -> tuple[s.Node, ...]:

@@ -36,7 +36,7 @@ def calls_in(syntax: s.Node) -> Iterator[tuple[str, tuple[s.Node, ...]]]:
 
 def passed(known: Known, function: s.Node, count: int) -> s.Passed:
     """An argument that is a function, as its value at so many parameters."""
-    place, names = function.place, tuple(f"#{number}" for number in range(count))
+    place, names = function.place, tuple(f"u#{number}" for number in range(count))
     point = s.Brackets(place, tuple(s.Name(place, name) for name in names), is_tight=True)
     inner = replace(known, local={**known.local, **dict.fromkeys(names, False)})
     if not known.is_callable(function):

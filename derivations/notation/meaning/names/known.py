@@ -168,11 +168,11 @@ def hiding(name: str, place: Place) -> NotationError:
     return NotationError(f"this would hide the `{name}` already in scope: use another letter", place)
 
 
-def check_hidden(known: Known, big: s.Big) -> None:
+def check_hidden(scope: Scope, big: s.Big) -> None:
     """A name whose definition holds the outer y would stay still, though the page sums over y."""
     names = {each.name for each in s.walk(big.body) if isinstance(each, s.Variable | s.Call)}
-    reached = set().union(*(known.scope[name].reaches for name in names if name in known.scope))
-    if hidden := sorted(reached.intersection(big.indices).intersection(known.scope)):
+    reached = set().union(*(scope[name].reaches for name in names if name in scope))
+    if hidden := sorted(reached.intersection(big.indices).intersection(scope)):
         raise hiding(hidden[0], big.place)
 
 

@@ -142,7 +142,10 @@ def called(known: Known, name: s.Name, found: Spelling, brackets: s.Brackets | N
 def arguments_of(known: Known, function: Formula | Arbitrary, brackets: s.Brackets) -> tuple[s.Node, ...]:
     parts = brackets.parts
     if isinstance(function, Arbitrary) or not function.arities or len(parts) != function.signature.inside:
-        return dots.in_list(known, parts, "column")
+        found = dots.in_list(known, parts, "column")
+        if len(found) < len(parts) and isinstance(found[0], s.Big) and isinstance(found[0].body, s.Cases):
+            raise NotationError("arguments with dots must follow one pattern", brackets.place)
+        return found
     counts = map(function.arities.get, function.parameters[-len(parts) :])
     return tuple(
         functionals.passed(known, part, count) if count else known(part)

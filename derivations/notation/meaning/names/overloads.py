@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple, TypeGuard
 
-from derivations.notation.meaning.names.known import Known, Spelling
+from derivations.notation.meaning.names.known import Known, Spelling, wrongly_called
 from derivations.notation.meaning.names.samples import without_sample
 from derivations.notation.meaning.names.words import as_word
 from derivations.notation.meaning.scope import Arbitrary, Formula
@@ -36,9 +36,9 @@ def chosen(known: Known, name: s.Name, found: Spelling, brackets: s.Brackets) ->
         return None
     brackets, sample = replace(brackets, parts=tuple(as_word(known, each) for each in brackets.parts)), ""
     if any(each.signature.sample for each in heads.values()):
-        others, text = without_sample(known, brackets)
-        if any(each.signature.sample == text for each in heads.values()):
-            brackets, sample = others, text
+        brackets, sample = without_sample(known, brackets)
+        if sample and all(each.signature.sample != sample for each in heads.values()):
+            raise wrongly_called(name)
     values = replace(brackets, parts=tuple(map(value_of, brackets.parts)))
     form = len(brackets.parts), brackets.bars, sample
     fitting = {key: each for key, each in heads.items() if each.signature.brackets == form}

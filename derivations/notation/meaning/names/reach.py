@@ -102,10 +102,27 @@ def check_reused_index(terms: list[s.Node]) -> None:
                 raise TwoReadingsError(Form.LONG_SUM, after.place, written(short), written(long or before))
 
 
+def check_open_mean(terms: list[s.Node]) -> None:
+    r"""Likewise `\mathbb{E}_{x \sim q} f(x) - g(x)`, which has no brackets."""
+    for at, before in enumerate(map(s.unsigned, terms)):
+        match before.factors[-1] if isinstance(before, s.Factors) else before:
+            case s.Function(is_bare=True) as mean if drawn := bound_by(mean):
+                if after := next((each for each in terms[at + 1 :] if drawn & free_in(each)), None):
+                    long = replace(mean, arguments=(s.Terms(mean.place, (*mean.arguments, after)),))
+                    short = s.Terms(mean.place, (mean, after))
+                    raise TwoReadingsError(Form.LONG_SUM, after.place, written(short), written(long))
+
+
+def bound_by(syntax: s.Node) -> set[str]:
+    if isinstance(syntax, s.Function) and syntax.over and syntax.over.mass:
+        return {written(s.whole(each)) for each in syntax.over.variables}
+    return set(syntax.indices if isinstance(syntax, s.Big) else ())
+
+
 def free_in(syntax: s.Node) -> set[str]:
     inside = set().union(*map(free_in, s.parts(syntax)))
     own = {syntax.name} if isinstance(syntax, s.Variable) else set()
-    return (inside | own).difference(syntax.indices if isinstance(syntax, s.Big) else ())
+    return (inside | own) - bound_by(syntax)
 
 
 def terms_of(known: Known, terms: list[s.Node]) -> list[s.Node]:

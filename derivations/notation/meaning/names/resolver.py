@@ -25,6 +25,7 @@ def resolve(known: Known, syntax: s.Node) -> s.Node:
             terms = dots.in_sum(known, reach.terms_of(known, list(syntax.terms)))
             reach.check_product_rule(terms)
             reach.check_reused_index(terms)
+            reach.check_open_mean(terms)
             return s.Terms(syntax.place, tuple(terms)) if len(terms) > 1 else terms[0]
         case s.Big():
             return big(known, syntax)
@@ -160,7 +161,7 @@ def big(known: Known, syntax: s.Big) -> s.Node:
     condition = inner(syntax.condition) if syntax.condition else None
     members = known(syntax.members) if syntax.members else None
     found = s.Big(syntax.place, syntax.operator, indices, low, high, condition, inner(syntax.body), members)
-    check_hidden(known, found)
+    check_hidden(known.scope, found)
     if found.operator == "prod" and (cut := reach.parted(found)) and has_a_prior(found.body):
         known.trace.note(Form.LONG_PRODUCT, f"{written(cut.last)} stands outside the product")
         return s.Brackets(found.place, (s.product([s.Brackets(found.place, (cut.rest,)), cut.last]),))

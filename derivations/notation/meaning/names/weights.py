@@ -1,64 +1,56 @@
-r"""Writes a mean under a defined law, such as `\mathbb{E}_{z \sim q}[f(z)]`, as the sum that it is."""
+r"""Resolves the script of a mean under a defined law, such as `\mathbb{E}_{z \sim q}[f(z)]`."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 from derivations.notation.errors import NotationError
-from derivations.notation.meaning.names.known import Known, check_hidden
-from derivations.notation.readings import Form
+from derivations.notation.meaning.names.known import Known
 from derivations.notation.syntax import nodes as s
-from derivations.notation.syntax.writer import written
+from derivations.notation.syntax.writer import listed, written
 
 
-class Weights(NamedTuple):
-    """The `mass` at the `variable`, both resolved. `known` has the variable, even if it was not declared."""
-
-    variable: s.Variable | s.Entry
-    mass: s.Node
-    known: Known
-
-    def mean(self, operand: s.Node) -> s.Node:
-        """It is defined only where no mass is negative, and they add up to 1."""
-        place, one = self.mass.place, s.Number(self.mass.place, "1")
-        sums = self.total(self.mass), one, self.total(s.Bars(place, self.mass))
-        weighted = self.total(s.product([self.mass, s.Brackets(place, (operand,))]))
-        self.known.trace.note(Form.IMPLIED_RANGE, f"the mean needs {written(self.mass)} to be a distribution")
-        return s.Cases(place, (weighted,), (s.Relation(place, sums, ("=", "=")),))
-
-    def total(self, term: s.Node) -> s.Big:
-        """A member such as z_n lends the sum its letter."""
-        index = self.variable.base if isinstance(self.variable, s.Entry) else self.variable
-
-        def at_the_index(syntax: s.Node) -> s.Node:
-            return index if syntax == self.variable else s.rebuilt(syntax, at_the_index)
-
-        big = s.Big(term.place, "sum", (*s.variables_in(index),), None, None, None, at_the_index(term))
-        check_hidden(self.known, big)
-        return big
-
-
-def weights(known: Known, mean: s.Name) -> Weights | None:
-    r"""Those of a script such as `z \sim q`, `z \sim p(z \mid x)` or `q(z)`, if that is a function."""
+def weights(known: Known, mean: s.Name) -> tuple[s.Drawn, Known] | None:
+    r"""The script `z \sim q`, `z \sim p(z \mid x)` or `q(z)` of a function q, and the names under it."""
     match mean.below:
-        case (s.Drawn(_, (s.Name() as name,), _, mass),) if mass:
+        case (s.Drawn(place, names, _, mass),) if mass:
             law, *arguments = s.side_by_side(mass)
-        case (s.Factors(_, (law, s.Brackets(_, (s.Name() as name, *_)) as brackets)),):
-            arguments = [brackets]
+        case (s.Factors(place, (law, s.Brackets(_, parts) as brackets)),):
+            names, arguments = parts[:1], [brackets]
         case _:
             return None
     if not known.is_callable(law):
         return None
-    if not known.readings(name):
-        known = replace(known, local={**known.local, name.letter: True})
-    variable = known(name)
-    mass = known(s.product([law, *(arguments or [s.Brackets(name.place, (name,))])]))
-    whole = variable.base if isinstance(variable, s.Entry) else variable
-    is_first = isinstance(mass, s.Call) and mass.arguments[sum(mass.scripts)] in (variable, whole)
-    if not isinstance(variable, s.Variable | s.Entry) or not isinstance(whole, s.Variable) or not is_first:
-        raise NotationError(f"this law must have `{written(name)}` as its first argument", name.place)
+    if any(isinstance(each, s.Condition) for argument in arguments for each in s.walk(argument)):
+        raise NotationError("give the law its arguments by their values, with no `=`", place)
+    new = [each.letter for each in names if isinstance(each, s.Name) and not known.readings(each)]
+    known = replace(known, local={**known.local, **dict.fromkeys(new, True)})
+    variables = known.each(names)
+    mass = known(s.product([law, *(arguments or [s.Brackets(place, names)])]))
+    if not is_law_of(known, mass, variables):
+        raise NotationError(f"this is not a law of `{listed(names)}` alone: name all that it draws", place)
+    for each in variables:
+        check_drawn(known, each)
+    return s.Drawn(place, variables, written(mass), mass), known
+
+
+def is_law_of(known: Known, mass: s.Node, variables: tuple[s.Node, ...]) -> bool:
+    """They come first, and any other argument before the bar is a real parameter, and not one more draw."""
+    function = known.function(mass.name) if isinstance(mass, s.Call) else None
+    if not isinstance(mass, s.Call) or not function:
+        return False
+    arguments = mass.arguments[sum(mass.scripts) :][: min(function.signature.bars, default=None)]
+    firsts, others = arguments[: len(variables)], arguments[len(variables) :]
+    are_first = [*map(s.whole, firsts)] == [*map(s.whole, variables)]
+    is_at_them = all(first in (each, s.whole(each)) for first, each in zip(firsts, variables, strict=False))
+    values = (known.value(name) for each in others for name in s.variables_in(s.whole(each)))
+    return are_first and is_at_them and not any(value and value.span for value in values)
+
+
+def check_drawn(known: Known, variable: s.Node) -> None:
+    whole = s.whole(variable)
+    if not isinstance(whole, s.Variable):
+        raise NotationError("the script of a mean names variables", variable.place)
     value = known.value(whole.name)
     if value and not value.span:
-        raise NotationError("a mean under a density is out of the checker's reach", name.place)
+        raise NotationError("a mean under a density is out of the checker's reach", whole.place)
     if value and value.array.is_random:
-        raise NotationError(f"this gives `{whole.name}` its law: declare it with `let`", name.place)
-    return Weights(variable, mass, known)
+        raise NotationError(f"this gives `{whole.name}` its law: declare it with `let`", whole.place)

@@ -3,7 +3,9 @@ r"""Joins letters that stand side by side into the name that they spell, such as
 from dataclasses import replace
 
 from derivations.notation.meaning.names.known import Known, core
+from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
+from derivations.notation.syntax.writer import written
 
 Signed = tuple[str, s.Node]  # a factor, and the sign before it
 CHANGES = (r"\Delta", r"\delta")
@@ -11,7 +13,7 @@ LONGEST = 12  # letters
 
 
 def with_words(known: Known, factors: list[Signed]) -> list[Signed]:
-    """Only where that name is in scope, and one of its letters is not, so that they could be no product."""
+    """Only where that name is in scope. If all its letters are too, they could be a product."""
     kept: list[Signed] = []
     while factors:
         sign, first = factors[0]
@@ -34,7 +36,8 @@ def known_word(known: Known, run: list[Signed]) -> s.Node | None:
     if not word or not known.readings(word):
         return None
     if all(isinstance(each, s.Name) and known.readings(each) for each in map(core, factors)):
-        return None
+        letters = r" \cdot ".join(map(written, factors))
+        raise TwoReadingsError(Form.PLAIN_WORD, word.place, written(word), letters)
     return with_core(factors[-1], word)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from derivations.notation.claims import Claim, Law, Link
@@ -12,7 +13,7 @@ from derivations.notation.meaning.scope import Trace
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements import optima
 from derivations.notation.statements.binders import Binder, binder
-from derivations.notation.statements.chains import chains
+from derivations.notation.statements.chains import Chain, chains
 from derivations.notation.statements.reading import Reading, reading
 from derivations.notation.statements.relations import at_every_outcome
 from derivations.notation.statements.steps.implications import implications
@@ -25,8 +26,10 @@ from derivations.notation.statements.ties import (
     check_parameters,
     check_takeover,
 )
+from derivations.notation.syntax.cursor import texts
 from derivations.notation.text.lines import Line
 from derivations.notation.text.remarks import is_plainly_a_reason, name_of
+from derivations.notation.text.vocabulary import PROPORTIONAL
 
 
 class Step(NamedTuple):
@@ -41,7 +44,7 @@ class Step(NamedTuple):
 class Argument(NamedTuple):
     """The steps of a line. `last` is its last expression, if it ends with one, read under its `for`.
 
-    A `caveat` is text that might be a condition. That could not spoil a proof, but it could a counterexample.
+    A `caveat` is a second reading under which a counterexample might be none, though a proof would stand.
     """
 
     steps: list[Step]
@@ -62,24 +65,32 @@ def argument(theory: Theory, line: Line) -> Argument:
     check_remarks(theory, line)
     over = binder(theory, line.halves()[1], line.place)
     steps, last, best_points = [], None, list[Claim]()
-    for chain in chains(line):
+    for chain in (several := chains(line)):
         if chain.is_logical:
-            found, last = implications(over, chain, line), None
+            found, last = [*implications(over, chain, line)], None
         else:
             sides = read_sides(over.theory, chain, line.place)
-            found = relations(over.theory, chain, sides)
+            found = [*relations(over.theory, chain, sides)]
             check_marks([each for side in sides for each in side.trace.differentiations])
             best_points += points_with_objectives(over.theory, sides)
             before, last = (side.array for side in sides[-2:])
             last = arrays.fit(last, before) if last and before else last
-        steps += [step(theory, over, said, link.place) for link, said in zip(chain.links, found, strict=True)]
-    return Argument(steps, over, last, best_points, next(caveats(line), None))
+        is_ranged = len(several) == 1 or any(said.holds(at) for said in found for at in over.points.values())
+        own = over if is_ranged else Binder(theory)  # or an empty range would void it
+        steps += [step(theory, own, said, link.place) for link, said in zip(chain.links, found, strict=True)]
+    return Argument(steps, over, last, best_points, next(caveats(line, several), None))
 
 
-def caveats(line: Line) -> Iterator[TwoReadingsError]:
+def caveats(line: Line, several: list[Chain]) -> Iterator[TwoReadingsError]:
     for place, remark in line.remarks.items():
         if not is_plainly_a_reason(remark):
             yield TwoReadingsError(Form.WORDS, place, f"# {remark}", "assume ...")
+    for chain, following in pairwise(several):  # a row may be one more thing that follows
+        if chain.is_logical and not following.is_logical:
+            yield TwoReadingsError(Form.ROWS, following.links[0].place, r"\implies ...", "show ...")
+    for chain in (each for each in several if {"|", r"\mid"} & {*texts(each.sides[0])}):
+        for link in (each for each in chain.links if each.text == PROPORTIONAL):  # as a likelihood may be
+            yield TwoReadingsError(Form.PROPORTION, link.place, r"L(v) \propto ...", r"p(u) \propto ...")
 
 
 def check_remarks(theory: Theory, line: Line) -> None:

@@ -7,7 +7,7 @@ from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning import arrays, conditions
-from derivations.notation.meaning.arrays import OUTCOME, Array
+from derivations.notation.meaning.arrays import OUTCOME
 from derivations.notation.meaning.scope import Trace
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements.binders import Binder
@@ -35,11 +35,11 @@ def implications(over: Binder, chain: Chain, line: Line) -> Iterator[Said]:
         ways = {r"\implies": [(left, right)], r"\impliedby": [(right, left)]}
         claims: list[Claim | Law] = []
         for given, follows in ways.get(link.text, [(left, right), (right, left)]):
-            if holds(given, arrays.scalar(OUTCOME)) and not holds(follows, arrays.scalar(OUTCOME)):
+            if given.holds(arrays.scalar(OUTCOME)) and not follows.holds(arrays.scalar(OUTCOME)):
                 raise TwoReadingsError(
                     Form.OUTCOMES, link.place, f"assume {given.text}", rf"\mathbb{{1}}[{given.text}]"
                 )
-            if any(holds(given, point) and not holds(follows, point) for point in over.points.values()):
+            if any(given.holds(point) and not follows.holds(point) for point in over.points.values()):
                 raise TwoReadingsError(
                     Form.FOR_ONE_SIDE, link.place, f"assume {given.text} for ...", f"show {follows.text}"
                 )
@@ -68,10 +68,6 @@ def inner_steps(theory: Theory, premise: Chain, line: Line) -> list[Condition]:
     unequal = (at for at, link in enumerate(premise.links) if link.text != "=")
     del links[next(unequal, 0 if all(token.is_number for token in premise.sides[0]) else -1)]
     return [Condition(claim, WORKED_OUT) for each in links for claim in each.claims]
-
-
-def holds(said: Said, point: Array) -> bool:
-    return any(point.entry.free <= each.free for each in said.claims)
 
 
 def proposition(theory: Theory, tokens: list[Token], line: Line) -> Said:

@@ -47,6 +47,9 @@ class Said(NamedTuple):
     conditions: Sequence[Condition] = ()
     supposed: Sequence[Claim | Law] = ()
 
+    def holds(self, point: Array) -> bool:
+        return any(point.entry.free <= each.free for each in self.claims)
+
 
 def read_sides(theory: Theory, chain: Chain, place: Place) -> list[Side]:
     """A bare `0` or `I` takes one shape, that of its neighbours."""
