@@ -8,6 +8,7 @@ z3 finds no way for a claim to fail, there is none. A solution that it finds is 
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from math import ceil, floor
+from typing import NamedTuple
 
 from derivations.checker import solver
 from derivations.checker.refuter.chance import AVERAGED, Cell, Draws
@@ -31,13 +32,22 @@ MAX_PAIRED = 4  # values of one function that z3 is told how to compare
 GRID = 10**9  # to which z3 is told of an irrational number
 
 
+class Application(NamedTuple):
+    """A function is y at x. It `moves` if x holds an unknown."""
+
+    x: str
+    y: str
+    moves: bool
+
+
 class Formulas(Evaluator):
     def __init__(self, point: Point, budget: Budget, unknowns: Iterable[Cell] = ()) -> None:
         self.names: dict[object, str] = {}
         self.facts: dict[str, str] = {}  # by the unknown that they are about
         self.hazards: list[str] = []  # each makes something undefined
         self.squares: dict[Monomial, Value] = {}  # of the unknowns that are square roots or absolute values
-        self.arguments: dict[Row, dict[str, str]] = {}  # those of each function so far, with its values
+        self.arguments: dict[Row, dict[str, Application]] = {}  # those of each function so far
+        self.pairs: list[str] = []  # how its values there compare
         super().__init__(point | {cell: self.unknown(cell) for cell in unknowns}, budget)
 
     def unknown(self, key: object, facts: Callable[[str], str] | None = None) -> Polynomial:
@@ -84,7 +94,7 @@ class Formulas(Evaluator):
 
     def problem(self, assertions: Sequence[str]) -> str:
         self.budget.spend(ASKING)
-        text = solver.problem_of(self.names.values(), [*self.facts.values(), *assertions])
+        text = solver.problem_of(self.names.values(), [*self.facts.values(), *self.pairs, *assertions])
         if len(text) > MAX_LENGTH:
             raise UnsureError
         return text
@@ -118,26 +128,32 @@ class Formulas(Evaluator):
             self.hazards.append(self.compared(centre, "="))
 
     def function_of(self, row: Row, x: Value) -> Value:
-        others = self.arguments.setdefault(row, {})
         if type(x) is not Polynomial:
             value = self.irrational((row.name, x), super().function_of(row, x))
             if type(x) in n.EXACT:
-                others[self.text(x)] = self.text(value)
+                self.relate(row, x, value)
             return value
         argument = self.text(x)
 
         def facts(name: str) -> str:
-            pairs = (
-                row.pairs.format(x=argument, y=name, a=a, b=b) for a, b in [*others.items()][:MAX_PAIRED]
-            )
-            known = all_of([row.facts.format(x=argument, y=name), *pairs])
-            others[argument] = name
-            return f"(or (<= {argument} 0.0) {known})" if row.needs_positive else known
+            return row.where_defined(argument, row.facts.format(x=argument, y=name))
 
         value = self.unknown((row.name, argument), facts)
+        self.relate(row, x, value)
         if row is ELEMENTARY[t.Abs] and x.degree == 1:
             self.squares |= dict.fromkeys(value.terms, x * x)
         return value
+
+    def relate(self, row: Row, x: Value, y: Value) -> None:
+        """Tells z3 how a new value of a function compares with earlier ones, unless both are at numbers."""
+        others, argument = self.arguments.setdefault(row, {}), self.text(x)
+        if argument in others:
+            return
+        new = Application(argument, self.text(y), type(x) is Polynomial)
+        paired = [old for old in others.values() if old.moves or new.moves][:MAX_PAIRED]
+        pairs = (row.pairs.format(x=new.x, y=new.y, a=old.x, b=old.y) for old in paired)
+        self.pairs += (row.where_defined(argument, each) for each in pairs if each != "true")
+        others[argument] = new
 
     def reciprocal_of(self, x: Value) -> Value:
         if type(x) is not Polynomial:

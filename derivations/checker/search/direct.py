@@ -148,6 +148,7 @@ def surroundings(context: Context, claim: Claim, expr: t.Expr, cite: bool) -> li
     side_condition = context.guide.side_condition
     ends = [limit for each in trees.visible(expr) if isinstance(each, t.Sum) for limit in each.parts[:2]]
     known = lemmas.hypotheses(context, expr + t.ZERO * t.Add(tuple(ends)))
+    known += guide_of(context).settled_in(context, lemmas.relevant(context.facts, expr))
     if context.laws or trees.has(expr, t.Greatest):
         near = [expr, claim.gap, *lemmas.gaps(context, known)]
         points = [fact.claim.gap for fact in context.facts if is_about_a_point(fact.claim, expr)]

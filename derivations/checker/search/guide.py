@@ -27,6 +27,7 @@ from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law
 
 MAX_NESTED = 2  # side conditions inside one another that may use hypotheses which have some
+KINKS = (t.Indicator, t.Max, t.Abs)
 SHORT = 12  # nodes in a plain bound, such as 0 < p_i
 
 
@@ -205,6 +206,15 @@ class Guide:
         sums = {each for each in trees.visible(expr) if isinstance(each, t.Sum)}
         earlier = (pair for outer in context.lineage if sums for pair in self.proved.get(outer, {}).values())
         return [theorem for form, theorem in earlier if not sums.isdisjoint(trees.visible(form))]
+
+    def settled_in(self, context: Context, facts: Sequence[Theorem]) -> list[Theorem]:
+        """The side conditions that may have settled a kink in these hypotheses.
+
+        From sign(b) = 1 follows b > 0, and the normal form of that very hypothesis is then just 1 = 1.
+        """
+        kinked = [fact.claim for fact in facts if trees.has(fact.claim.gap, *KINKS)]
+        earlier = (each for outer in context.lineage for _, each in self.proved.get(outer, {}).values())
+        return [each for each in earlier if any(each.claim.free <= fact.free for fact in kinked)]
 
     def rewrite(self, context: Context, expr: t.Expr) -> Theorem | None:
         """The solved equation whose left side is the atom, or else the linear form of a mean."""

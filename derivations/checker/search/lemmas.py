@@ -65,24 +65,29 @@ def supposing(context: Context, claim: Claim, found: Sequence[Theorem], then: Pr
 
 def by_scaling(context: Context, claim: Claim, known: Iterable[Theorem]) -> Theorem | None:
     """A positive multiple of a known inequality. With many terms, z3 would not find the factor."""
+    is_long = claim.sign in ">≥" and len(context.normal(claim.gap)) > MAX_UNSCALED
+    return first_of(multiple_of(context, claim, lemma) for lemma in known) if is_long else None
+
+
+def multiple_of(context: Context, claim: Claim, lemma: Theorem) -> Theorem | None:
     poly = context.normal(claim.gap)
-    for lemma in known if claim.sign in ">≥" and len(poly) > MAX_UNSCALED else ():
-        if (
-            lemma.claim.sign in (claim.sign, ">")
-            and not lemma.given
-            and len(own := form(context, lemma)) == len(poly)
-        ):
-            (number, powers), (own_number, own_powers) = context.factor(poly), context.factor(own)
-            ratio = merge(powers.items(), ((base, -power) for base, power in own_powers.items()))
-            if own_number and not any(
-                power and len(base.inside) == len(poly) for base, power in ratio.items()
-            ):
-                factor = term_of((pair for pair in ratio.items() if pair[1]), Fraction(number) / own_number)
-                with suppress(UndefinedError):
-                    scaled = times(context, lemma, factor, claim.sign, context.guide.side_condition)
-                    if theorem := scaled and rules.algebra(context, claim, [scaled]):
-                        return theorem
+    if lemma.claim.sign not in (claim.sign, ">") or lemma.given or len(form(context, lemma)) != len(poly):
+        return None
+    (number, powers), (own_number, own_powers) = context.factor(poly), context.factor(form(context, lemma))
+    ratio = merge(powers.items(), ((base, -power) for base, power in own_powers.items()))
+    if not own_number or any(power and len(base.inside) == len(poly) for base, power in ratio.items()):
+        return None
+    factor = term_of((pair for pair in ratio.items() if pair[1]), Fraction(number) / own_number)
+    with suppress(UndefinedError):
+        return scaled_to(context, claim, lemma, factor)
     return None
+
+
+def scaled_to(context: Context, claim: Claim, lemma: Theorem, factor: t.Expr) -> Theorem | None:
+    """The claim's gap is the lemma's times a positive factor, if only over a common denominator."""
+    same = rules.algebra(context, Claim(claim.gap, "=", factor * lemma.claim.gap))
+    scaled = same and times(context, lemma, factor, claim.sign, context.guide.side_condition)
+    return same and scaled and rules.algebra(context, claim, [scaled, same])
 
 
 def times(context: Context, lemma: Theorem, factor: t.Expr, sign: str, prove: Prover) -> Theorem | None:

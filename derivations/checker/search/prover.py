@@ -23,9 +23,10 @@ from derivations.checker.search.direct import (
     surroundings,
 )
 from derivations.checker.search.guide import is_false
+from derivations.checker.search.laws.optima import against_the_best, by_same_order, by_uniqueness
 from derivations.checker.search.laws.squares import by_completing_the_square
 from derivations.checker.search.laws.swaps import by_swapping
-from derivations.checker.search.laws.totals import by_adding_instances, by_one_instance, with_implications
+from derivations.checker.search.laws.totals import by_adding_instances, with_implications
 from derivations.checker.search.matrices.proofs import by_matrices, concerns_matrices, is_written_out
 from derivations.checker.search.rewriting import (
     cutting,
@@ -100,6 +101,10 @@ def search(context: Context, claim: Claim) -> Theorem | None:
     if is_false(context, claim):
         return None
     budget, unfinished = context.budget, list[Prover]()
+    if is_from_a_law(claim):  # this soon ends by itself, so it need not take turns
+        same_order = by_uniqueness if claim.sign == "=" else by_same_order
+        if theorem := within(budget.left // 4, same_order, context, claim):
+            return theorem
     for way in ways(context, claim):
         before, steps = budget.left, min(FIRST_TURN, budget.left // 4)
         if theorem := within(steps, way, context, claim):
@@ -113,6 +118,11 @@ def search(context: Context, claim: Claim) -> Theorem | None:
     )
 
 
+def is_from_a_law(claim: Claim) -> bool:
+    """As the comparison under an argmin is."""
+    return any(map(trees.is_made_up, claim.free))
+
+
 def within(steps: int, way: Prover, context: Context, claim: Claim) -> Theorem | None:
     with suppress(LimitError, UndefinedError), context.budget.share(steps):
         return way(context, claim)
@@ -122,9 +132,7 @@ def within(steps: int, way: Prover, context: Context, claim: Claim) -> Theorem |
 def ways(context: Context, claim: Claim) -> Iterator[Prover]:
     """The cheap and common ones come first. Each gives up at once on a claim that is not of its kind."""
     completing = partial(by_completing_the_square, then=of_a_quadratic)
-    is_from_a_law = any(map(trees.is_made_up, claim.free))  # as the comparison under an argmin is
-    if is_from_a_law:
-        yield by_same_order
+    if is_from_a_law(claim):
         yield completing
     yield partial(branch_by_branch, then=flatly)
     yield partial(piece_by_piece, then=from_hypotheses)
@@ -138,7 +146,7 @@ def ways(context: Context, claim: Claim) -> Iterator[Prover]:
     yield partial(cutting, then=directly)
     yield partial(substituting, then=on_whole_matrices)
     yield directly
-    if not is_from_a_law:
+    if not is_from_a_law(claim):
         yield completing
     yield partial(by_logarithms, then=directly)
     yield partial(by_exponentials, then=directly)
@@ -155,7 +163,7 @@ def ways(context: Context, claim: Claim) -> Iterator[Prover]:
     yield partial(with_positive_divisors, then=from_hypotheses)
     if trees.has(claim.gap, t.Log, t.Exp, t.Power):
         yield partial(substituting, then=by_a_tangent, always=True)
-    if is_from_a_law:
+    if is_from_a_law(claim):
         yield partial(from_logarithms, then=by_touching)
     if trees.has(claim.gap, t.Log):
         yield partial(as_written, then=by_tangents)
@@ -183,20 +191,19 @@ def special_ways(context: Context, claim: Claim) -> Iterator[Prover]:
         yield partial(by_adding_instances, then=by_moments)
         yield partial(with_implications, then=by_moments)
         yield partial(with_values, kind=t.Applied, then=briefly)
+        yield partial(against_the_best, then=of_two_points)
 
 
 def by_moments(context: Context, claim: Claim, then: Prover = directly) -> Theorem | None:
     return substituting(context, claim, partial(with_values, kind=t.Expectation, then=then), always=True)
 
 
-def by_same_order(context: Context, claim: Claim) -> Theorem | None:
-    """An objective keeps its best points when it is scaled or shifted, or its log is taken."""
-    if not context.laws or claim.sign not in ">≥":
-        return None
+def of_two_points(context: Context, claim: Claim) -> Theorem | None:
+    """Two points are equal, since one is as good as the other, which is known to be the only best."""
     return (
-        by_one_instance(context, claim)
-        or by_logarithms(context, claim, by_one_instance)
-        or from_logarithms(context, claim, by_one_instance)
+        by_completing_the_square(context, claim, of_a_quadratic)
+        or by_touching(context, claim)
+        or from_logarithms(context, claim, by_touching)
     )
 
 

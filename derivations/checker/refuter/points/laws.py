@@ -94,9 +94,12 @@ def always(gap: Value, relation: str, formulas: Formulas) -> bool | None:
 
 
 def hints(
-    hypotheses: Iterable[Hypothesis], variables: Sequence[Variable], point: Point, budget: Budget
+    hypotheses: Iterable[Hypothesis], variables: Sequence[Variable], point: Point, budget: Budget, at_0: bool
 ) -> Iterator[Claim]:
-    """Equations that help to meet a law such as f(u) ≥ f(w): where the sides touch, their slopes agree."""
+    """Equations that help to meet a law such as f(u) ≥ f(w): where the sides touch, their slopes agree.
+
+    With `at_0`, a w under an exponential is also put at 0, where the values are exact.
+    """
     for law in hypotheses:
         if isinstance(law, Law) and len(law.variables) == 1 and law.claim.relation in "≤≥":
             (u,), gap, outer = law.variables, law.claim.gap, (*law.ranges, *law.claim.ranges)
@@ -108,5 +111,9 @@ def hints(
                 with suppress(UndefinedError, UnsureError):
                     if not w.domain.is_whole and holds(Formulas(point, budget), touching, {}):
                         slope = t.Derivative(t.Lambda((u.name,), gap), indices, at)
+                        if at_0 and any(
+                            isinstance(each, t.Exp) and w.name in each.free for each in t.walk(gap)
+                        ):
+                            yield Claim(w.entry(*indices), "=", t.ZERO, ranges)
                         yield Claim(slope, "=", t.ZERO, (*outer, *ranges))
                         break

@@ -67,7 +67,8 @@ class Sampler:
             with suppress(UndefinedError, UnsureError), self.budget.share(work or self.work):
                 draw = Draw(self.plan, attempt, self.budget)
                 point = draw.point()
-                hints = laws.hints(self.hypotheses, [*self.plan.variables.values()], point, self.budget)
+                variables = [*self.plan.variables.values()]
+                hints = laws.hints(self.hypotheses, variables, point, self.budget, at_0=attempt % 4 == 1)
                 # A minimum may lie on the edge of a set, where no hint is true.
                 sample = way(draw, point, [*self.hypotheses, *(hints if attempt % 4 != 3 else ())])
                 if sample and laws.are_proved(self.hypotheses, sample.point, self.budget):

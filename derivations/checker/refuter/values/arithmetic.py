@@ -40,14 +40,18 @@ class Row(NamedTuple):
     needs_positive: bool = False
     most_bits: int | None = None  # in the size of an argument
 
+    def where_defined(self, x: str, fact: str) -> str:
+        return f"(or (<= {x} 0.0) {fact})" if self.needs_positive else fact
+
 
 ELEMENTARY: dict[type[t.Elementary], Row] = {
     t.Exp: Row(
         "exp",
         {0: 1}.get,  # type: ignore[arg-type]
         lambda self, x: self.apply(t.Exp, x.value),
-        "(and (> {y} 0) (>= {y} (+ 1 {x})) (= (< {x} 0) (< {y} 1)) (= (> {x} 0) (> {y} 1)))",
-        "(and (>= {y} (* {b} (+ 1 (- {x} {a})))) (>= {b} (* {y} (+ 1 (- {a} {x}))))"
+        "(and (> {y} 0) (or (= {x} 0) (> {y} (+ 1 {x}))) (= (< {x} 0) (< {y} 1)) (= (> {x} 0) (> {y} 1)))",
+        "(and (ite (= {x} {a}) (= {y} {b})"
+        " (and (> {y} (* {b} (+ 1 (- {x} {a})))) (> {b} (* {y} (+ 1 (- {a} {x}))))))"
         " (= (= {x} (- {a})) (= (* {y} {b}) 1)))",
         most_bits=40,
     ),
@@ -55,9 +59,9 @@ ELEMENTARY: dict[type[t.Elementary], Row] = {
         "log",
         {1: 0}.get,  # type: ignore[arg-type]
         lambda self, x: self.reciprocal(x.value),
-        "(and (<= {y} (- {x} 1)) (= (> {x} 1) (> {y} 0)) (= (< {x} 1) (< {y} 0)))",
+        "(and (or (= {x} 1) (< {y} (- {x} 1))) (= (> {x} 1) (> {y} 0)) (= (< {x} 1) (< {y} 0)))",
         "(or (<= {a} 0) (and (= (< {x} {a}) (< {y} {b})) (= (> {x} {a}) (> {y} {b}))"
-        " (<= (* {a} (- {y} {b})) (- {x} {a}) (* {x} (- {y} {b})))))",
+        " (or (= {x} {a}) (< (* {a} (- {y} {b})) (- {x} {a}) (* {x} (- {y} {b}))))))",
         needs_positive=True,
     ),
     t.Sin: Row(

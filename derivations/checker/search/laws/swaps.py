@@ -11,7 +11,7 @@ from derivations.checker.kernel import laws, rules
 from derivations.checker.kernel.context import Context, Prover, Theorem
 from derivations.checker.kernel.keys import flatten
 from derivations.checker.kernel.polynomial import tree_of
-from derivations.checker.search import equations, sums, trees
+from derivations.checker.search import equations, lemmas, sums, trees
 from derivations.checker.search.direct import by_algebra
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law, Variable
@@ -25,8 +25,13 @@ class Table(NamedTuple):
 
 
 def by_swapping(context: Context, claim: Claim, then: Prover) -> Theorem | None:
-    if claim.sign == "≠" or not (found := [*tables(context.simple(claim.gap))]):
+    if claim.sign == "≠" or not trees.has(claim.gap, t.Delta, t.Indicator):
         return None
+    attempts = ([*written_tables(claim.gap)], [*tables(context.simple(claim.gap))])
+    return lemmas.first_of(swapped(context, claim, found, then) for found in attempts if found)
+
+
+def swapped(context: Context, claim: Claim, found: list[Table], then: Prover) -> Theorem | None:
     table = Variable(t.fresh("A"), axes=found[0].axes)
     rows, columns = table.ranges()
     entry = table.entry(rows.index, columns.index)
@@ -42,6 +47,19 @@ def by_swapping(context: Context, claim: Claim, then: Prover) -> Theorem | None:
         return lemma and rules.algebra(inner, claim, [lemma, *used])
 
     return laws.with_law(context, claim, law, by_algebra, finish)
+
+
+def written_tables(expr: t.Expr) -> Iterator[Table]:
+    """Each sum over classes, as written, so that one swap does for all that its term multiplies out to."""
+    for whole in trees.in_sight(t.Sum, expr):
+        k, i = trees.new_index(), trees.new_index()
+        for inner in trees.in_sight(t.Sum, whole.term(k)):
+            axis, tests = (inner.low, inner.high), trees.in_sight(t.Indicator, inner.term(i))
+            is_tied = any({k.name, i.name} <= each.free for each in tests)
+            if is_tied and k.name not in (axis[0] + axis[1]).free:
+                if term := sums.term_under(whole.term(k), axis, i):
+                    yield Table(((whole.low, whole.high), axis), t.Lambda((k.name, i.name), term))
+                break
 
 
 def tables(expr: t.Expr) -> Iterator[Table]:

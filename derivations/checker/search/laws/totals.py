@@ -19,13 +19,6 @@ from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law
 
 
-def by_one_instance(context: Context, claim: Claim) -> Theorem | None:
-    """As a multiple of the newest hypothesis, or of one instance of a law."""
-    newest = [fact for fact in context.facts[-1:] if not fact.claim.ranges and lemmas.form(context, fact)]
-    known = [each for each in newest + at_indices(context, [claim.gap]) if each.claim.sign in ">≥"]
-    return lemmas.by_one_of(context, claim, known) or lemmas.by_scaling(context, claim, known)
-
-
 def by_adding_instances(context: Context, claim: Claim, then: Prover) -> Theorem | None:
     if claim.sign not in ">≥" or not context.laws:
         return None

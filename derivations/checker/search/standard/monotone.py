@@ -12,6 +12,9 @@ from derivations.checker.search.laws.instances import at_indices
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim
 
+EXPONENTIALS = (t.Exp, t.Power, t.Product)
+PRODUCTS = (t.Mul, t.Applied, *EXPONENTIALS)
+
 
 def sides(context: Context, claim: Claim, kind: type[t.Expr]) -> tuple[t.Expr, t.Expr] | None:
     """The larger and the smaller side, with no minus sign in either, if a node of this kind is in sight."""
@@ -39,16 +42,32 @@ def by_squaring(context: Context, claim: Claim, times: int = 2) -> Theorem | Non
     return None
 
 
+def products(context: Context, claim: Claim) -> tuple[t.Expr, t.Expr] | None:
+    """The larger and the smaller side, if both are positive and one is a product.
+
+    The sides as written come first, since a factor such as a + b is lost once they are multiplied out.
+    """
+    if claim.sign not in ">≥":
+        return None
+    written = (claim.left, claim.right) if claim.relation == claim.sign else (claim.right, claim.left)
+    if all(isinstance(side, PRODUCTS) and context.holds(side, ">") for side in written):
+        return written
+    both = sides(context, claim, t.Exp)
+    return None if not both or all(isinstance(side, t.Add) for side in both) else both
+
+
 def by_logarithms(context: Context, claim: Claim, then: Prover) -> Theorem | None:
     """Of two positive numbers, that with the larger log is the larger. A product then becomes a sum."""
-    if not (both := sides(context, claim, t.Exp)) or all(isinstance(side, t.Add) for side in both):
+    if not (both := products(context, claim)):
         return None
     larger, smaller = both
     with suppress(UndefinedError):
-        difference = t.Log(larger) - t.Log(smaller)
-        context.normal(difference)
-        if lemma := then(context, Claim(difference, claim.sign)):
-            return from_ratio(context, claim, difference, smaller, lemma)
+        log = t.Log(larger) - t.Log(smaller)
+        context.normal(log)
+        if lemma := then(context, Claim(log, claim.sign)):
+            above_one = Claim(t.Exp(log), claim.sign, t.ONE)
+            ratio = rules.arithmetic(context, above_one, [lemma, *rules.growth(context, log)])
+            return ratio and lemmas.scaled_to(context, claim, ratio, smaller)
     return None
 
 
@@ -60,7 +79,10 @@ def by_exponentials(context: Context, claim: Claim, then: Prover) -> Theorem | N
     if trees.in_sight(t.Log, context.simple(larger - smaller)):
         return None
     lemma = then(context, Claim(larger, claim.sign, smaller))
-    return lemma and from_ratio(context, claim, claim.gap, smaller, lemma)
+    positive = lemma and context.guide.side_condition(context, Claim(smaller, ">"))
+    if not lemma or not positive:
+        return None
+    return rules.arithmetic(context, claim, [lemma, positive, *rules.growth(context, claim.gap)])
 
 
 def by_equal_exponentials(context: Context, claim: Claim, then: Prover) -> Theorem | None:
@@ -75,24 +97,17 @@ def from_logarithms(context: Context, claim: Claim, then: Prover) -> Theorem | N
     """Takes the log of a hypothesis that compares two products, such as two likelihoods."""
     expr = context.simple(claim.gap)
     for fact in lemmas.hypotheses(context, expr) + at_indices(context, [expr]):
-        is_product = fact.claim.sign in ">≥" and len(lemmas.form(context, fact)) == 2
-        if is_product and (both := sides(context, fact.claim, t.Exp)):
-            with suppress(UndefinedError):
-                lemma = logarithm_of(context, fact, *both)
-                if theorem := lemma and rules.with_lemma(context, claim, lemma, then):
-                    return theorem
+        with suppress(UndefinedError):
+            lemma = logarithm_of(context, fact) if trees.has(fact.claim.gap, *EXPONENTIALS) else None
+            if theorem := lemma and rules.with_lemma(context, claim, lemma, then):
+                return theorem
     return None
 
 
-def logarithm_of(context: Context, fact: Theorem, larger: t.Expr, smaller: t.Expr) -> Theorem | None:
-    log = t.Log(larger) - t.Log(smaller)
-    ratio = lemmas.times(context, fact, smaller**-1, fact.claim.sign, context.guide.side_condition)
-    return ratio and rules.arithmetic(
-        context, Claim(log, fact.claim.sign), [ratio, *rules.growth(context, log)]
-    )
-
-
-def from_ratio(context: Context, claim: Claim, log: t.Expr, below: t.Expr, lemma: Theorem) -> Theorem | None:
-    """A ratio with a positive denominator is above 1 just when its `log` is above 0."""
-    positive = context.guide.side_condition(context, Claim(below, ">"))
-    return positive and rules.arithmetic(context, claim, [lemma, positive, *rules.growth(context, log)])
+def logarithm_of(context: Context, fact: Theorem) -> Theorem | None:
+    if not (both := products(context, fact.claim)):
+        return None
+    larger, smaller = both
+    log, sign = t.Log(larger) - t.Log(smaller), fact.claim.sign
+    ratio = lemmas.scaled_to(context, Claim(t.Exp(log), sign, t.ONE), fact, smaller**-1)
+    return ratio and rules.arithmetic(context, Claim(log, sign), [ratio, *rules.growth(context, log)])

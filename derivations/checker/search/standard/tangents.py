@@ -48,15 +48,24 @@ def by_convexity(context: Context, claim: Claim) -> Theorem | None:
     Each term is read as it was written, as a weight w times a value v, and is at least w m (1 + log(v / m)).
     """
     larger, mean = (claim.right, claim.left) if claim.relation == "≤" else (claim.left, claim.right)
-    if claim.sign != "≥" or not isinstance(larger, t.Add) or not trees.has(context.simple(claim.gap), t.Exp):
+    if claim.sign != "≥" or not trees.has(context.simple(claim.gap), t.Exp):
         return None
     with suppress(UndefinedError):
-        values = [(term, value_in(term)) for term in larger.terms]
-        bounds = bounded(
-            context, [(term / value * mean, t.Log(mean) - t.Log(value)) for term, value in values]
-        )
+        bounds = above_the_mean(context, larger, mean)
         return closed_by(context, claim, bounds) if bounds else None
     return None
+
+
+def above_the_mean(context: Context, larger: t.Expr, mean: t.Expr) -> list[Theorem]:
+    def weighted(term: t.Expr) -> Weighted:
+        return term / value_in(term) * mean, t.Log(mean) - t.Log(value_in(term))
+
+    if isinstance(larger, t.Add):
+        return bounded(context, [*map(weighted, larger.terms)])
+    for whole in sums.as_written(larger):
+        _, index = context.bind(whole.low, whole.high)
+        return each_bounded(context, whole, [weighted(whole.term(index))])
+    return []
 
 
 def value_in(term: t.Expr) -> t.Expr:
@@ -146,11 +155,16 @@ def summed_bounds(context: Context, poly: Poly) -> Iterator[list[Theorem]]:
             groups = weighted_logs(inner, inner.normal(whole.term(index)))
             if len(groups) == 1 and trees.has(groups[0][1], t.Exp):
                 groups = [(groups[0][0], whole.term(index) / groups[0][0])]  # x is the log of e^x
-            if bounds := bounded(inner, groups):
-                slack = t.Add(tuple(each.claim.gap for each in bounds))
-                total = sums.total(whole.low, whole.high, index, slack)
-                theorem = rules.termwise(context, total, "≥", partial(rules.algebra, lemmas=bounds))
-                yield [theorem] if theorem else []
+            yield each_bounded(context, whole, groups)
+
+
+def each_bounded(context: Context, whole: sums.Total, groups: list[Weighted]) -> list[Theorem]:
+    """The total of the bounds for groups that are written in the index of the whole."""
+    inner, index = context.bind(whole.low, whole.high)
+    if not (bounds := bounded(inner, groups)):
+        return []
+    total = sums.total(whole.low, whole.high, index, t.Add(tuple(each.claim.gap for each in bounds)))
+    return [*filter(None, [rules.termwise(context, total, "≥", partial(rules.algebra, lemmas=bounds))])]
 
 
 def weighted_logs(context: Context, poly: Poly) -> list[Weighted]:

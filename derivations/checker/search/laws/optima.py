@@ -1,0 +1,102 @@
+"""Best points. An objective keeps them when it is scaled or shifted, or its log is taken.
+
+An argmax is read as laws: f(w) ≥ f(u) for every u, and perhaps that f(u) ≥ f(w) only if u = w. A step to
+another objective g asks for the same of g. So each law is taken at the step's own u, and the two comparisons
+are read both as differences and as differences of logs, until one is a positive multiple of the other.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from derivations.checker.kernel import laws, rules
+from derivations.checker.kernel.context import Context, Prover, Theorem
+from derivations.checker.kernel.wellformed import UndefinedError, bound_by
+from derivations.checker.search import lemmas, trees
+from derivations.checker.search.laws.matching import arrays, unguarded
+from derivations.checker.search.standard.monotone import by_logarithms, logarithm_of
+from derivations.notation import tree as t
+from derivations.notation.claims import Claim, Law
+
+
+def by_same_order(context: Context, claim: Claim) -> Theorem | None:
+    if claim.sign not in ">≥":
+        return None
+    for known in comparisons(context, claim):
+        with suppress(UndefinedError):
+            scaled = partial(as_a_multiple, known)
+            if theorem := scaled(context, claim) or by_logarithms(context, claim, scaled):
+                return theorem
+            if log := logarithm_of(context, known):
+                scaled = partial(as_a_multiple, log)
+                if theorem := scaled(context, claim) or by_logarithms(context, claim, scaled):
+                    return theorem
+    return None
+
+
+def as_a_multiple(known: Theorem, context: Context, claim: Claim) -> Theorem | None:
+    return rules.algebra(context, claim, [known]) or lemmas.multiple_of(context, claim, known)
+
+
+def comparisons(context: Context, claim: Claim) -> Iterator[Theorem]:
+    """The newest hypothesis, and then each law at the arbitrary points of the claim, the newest first."""
+    for fact in [each for each in context.facts if not trees.is_about_indices(each.claim.gap)][-1:]:
+        if fact.claim.sign in ">≥":
+            found = lemmas.instances(context, fact, trees.subscripts(claim.gap))
+            yield from (each for each in found if lemmas.form(context, each))
+    for law in reversed(context.laws):
+        if law.claim.sign in ">≥" and not law.claim.ranges:
+            yield from at_arbitrary_points(context, law, claim, context.guide.side_condition)
+
+
+def at_arbitrary_points(context: Context, law: Law, claim: Claim, prove: Prover) -> Iterator[Theorem]:
+    """A law about one point, at each that a rule brought into the claim."""
+    if len(names := bound_by(law)) != 1:
+        return
+    points = arrays(claim.gap, len(law.variables[0].axes)) if law.variables else trees.sizes(claim.gap)
+    for point in trees.unique(points):
+        if all(map(trees.is_made_up, point.free)):
+            with suppress(UndefinedError):
+                yield from filter(None, [laws.specialise(context, law, {names[0]: point}, prove)])
+
+
+def by_uniqueness(context: Context, claim: Claim) -> Theorem | None:
+    """A point is the only best one of some objective, since it is as good by one in the same order."""
+
+    def premise(inner: Context, need: Claim) -> Theorem | None:
+        is_comparison = not isinstance(need.left, t.Symbol)
+        theorem = by_same_order(inner, need) if is_comparison else None
+        return theorem or inner.guide.side_condition(inner, need)
+
+    for law in reversed(context.laws):
+        is_uniqueness = law.claim.sign == "=" and law.given
+        for same in at_arbitrary_points(context, law, claim, premise) if is_uniqueness else ():
+            entries = lemmas.instances(context, same, trees.subscripts(claim.gap))
+            if theorem := lemmas.by_one_of(context, claim, entries):
+                return theorem
+    return None
+
+
+def against_the_best(context: Context, claim: Claim, then: Prover) -> Theorem | None:
+    """To show that a best point w equals a formula, supposes that w is at least as good as the formula."""
+    if claim.sign != "=":
+        return None
+    for law in context.laws:
+        is_comparison = law.claim.sign == "≥" and len(law.variables) == 1 and not law.ranges
+        for value in formulas_for(law, claim) if is_comparison else ():
+            with suppress(UndefinedError):
+                values = {law.variables[0].name: value}
+                known = laws.specialise(context, law, values, context.guide.side_condition)
+                if theorem := known and rules.with_lemma(context, claim, known, then):
+                    return theorem
+    return None
+
+
+def formulas_for(law: Law, claim: Claim) -> Iterator[t.Lambda]:
+    """What the claim says that the law's best point is."""
+    (variable,) = law.variables
+    for best, formula in ((unguarded(claim.left), claim.right), (unguarded(claim.right), claim.left)):
+        if isinstance(best, t.Symbol) and best.name in law.claim.left.free ^ law.claim.right.free:
+            names = tuple(each.name for each in best.indices if isinstance(each, t.Symbol))
+            if len(set(names)) == len(best.indices) == len(variable.axes) and best.name not in formula.free:
+                yield t.Lambda(names, formula)
