@@ -1,7 +1,8 @@
 """The one table of forms that have two readings. The manual prints it, and a test holds the two together.
 
 A reading is taken only where the other is ill-formed, has the same value, or is one that no mathematician
-would mean. It is then noted, for `--explain` and for a refutation. Otherwise the text is refused.
+would mean. It is then noted, for `--explain` and for a refutation. Otherwise the text is refused. Where only
+custom sets the other reading aside, a step that fails is refused too, and is not called false.
 """
 
 from enum import Enum
@@ -191,7 +192,7 @@ class Form(Enum):
     OUTCOMES = Row(
         "at each outcome, or given every outcome",
         "An implication between random things is about each outcome",
-        r"`X = 0 \implies \mathbb{E}[X] = 0`",
+        r"`X = 0 \implies \mathbb{E}[X] = 0`; an `X \ne Y` that fails at some outcome",
     )
     FOR_ONE_SIDE = Row(
         "a `for` round a whole implication, or round one side",

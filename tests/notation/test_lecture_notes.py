@@ -142,7 +142,6 @@ CLAIMS = [
     (DRAWN, r"\E_{(x, y) \sim P}[x + y]", r"\E_x[x] + \E y", r"\E[x]"),
     (DRAWN, r"\operatorname{Var}_z[z]", r"\E(z - \E z)^2", r"\E z^2"),
     (DENSITIES, r"\log \frac{p(y = 1 | x)}{p(y = 0 | x)}", r"x - \frac12 + \log \frac{\phi}{1 - \phi}", "x"),
-    (DENSITIES, r"\log p(x | y = 0) p(y = 0)", r"\log(1 - \phi) - x^2 / 2", r"-(1 - \phi) x^2 / 2"),
     (
         CLASSES,
         r"P_\theta(x | y) P_\theta(y) / \sum_y P_\theta(x | y) P_\theta(y)",
@@ -184,7 +183,7 @@ CLAIMS = [
     (RISK, r"\partial_c R(h_c)", r"2 c \E[X^2]", "0"),
     (RISK, "S(h_3, c) + S(f, 0)", "3 + f'(0)", "3 c + f(0)"),
     (RISK, r"T(h_2, h_c)", r"(4 + c^2) \E[X^2]", r"8 \E[X^2]"),
-    (DENSITIES, r"\prod_{j=1}^2 p(j x | y = 0) p(y = 0)", r"(1 - \phi) e^{-5 x^2 / 2}", "0"),
+    (SETS + r"define V := \{n + 1\}", "|V|", "1", "n + 1"),
     (PAIR, r"\E_{(x, y) \sim p}[(x y - \E_{(x, y) \sim p}[x y])^2]", "3 / 16", "1 / 4"),
     (SETS + r"assume u_1 = 0, u_i > 0 \quad \forall i \in 2..n", "u_1", "0", "1"),
     (DESCENT, r"\nabla_w J(w_t)", "2 w_t", "0"),
@@ -242,7 +241,7 @@ REFUSED = [
     (POINTS, r"X x \in \R^d", "cannot compare"),
     (DENSITIES, r"p(x_1 = 1 \mid y = 0) = 0", "another density"),
     (r"let p, q \in \R", r"\arg\min_{p \le q} q = p", "does not hold `p`"),
-    (WORDS + r"let g: \R \to \R", "1 = 1", "its inverse would be unrelated"),
+    (WORDS + r"let g: \R \to \R", "1 = 1", "would be unrelated"),
     (SAMPLE, r"L(\mu; Y_1, \dots, Y_n) = 1", "in the form of its head"),
     (SAMPLE + r"define g(y) := L(\mu; y_1, \dots, y_n)", "1 = 1", "would hide the `y`"),
     (SAMPLE, r"\E[Z \mid \nu] = \mu", "a conditional expectation"),
@@ -260,6 +259,11 @@ REFUSED = [
     (PAIR, r"\E_{p(x, y)}[y] = y", "not a law of `x` alone"),
     (PAIR, r"\E_{(x, y) \sim p} x - y = 0", "a sum of one term, or of several"),
     (PAIR, r"x = 1 \implies x^2 = 1 \\ x^3 = 1", "one formula, or two"),
+    (SETS, r"u_{(n)} = \max_i u_i", "an order statistic"),
+    (SETS, r"\|u_{-1}\| \le \|u\|", "all but one entry"),
+    (SETS, r"|\{1 \dots n\}| = n", "one formula, or two"),
+    ("let t_0, t_1 \\in \\R\ndefine J(t) := t_0 + t_1", "J(0) = 0", "a name of its own"),
+    (DENSITIES + r"let y \in 0..1", r"\log p(x) p(x \mid y) = 0", "of one factor, or of several"),
     (SETS, "S^T u = 0", "a set stands only after"),
     (SETS, "S_1 = 0", "expected 0 indices"),
     (ARRAYS, r"(u_d, \dots, u_1)^T = u", "every index between"),
@@ -267,7 +271,7 @@ REFUSED = [
     (ARRAYS, r"(u_1, \dots, u_d, 1)^T = u", "must follow one pattern"),
     (LOSS, "f(x, y) = 0", "takes a column of size d here"),
     (LOSS, r"\nabla f(x, w) = 0", "say which variable is meant"),
-    (LAYERS + r"let w \in \R", "w^2 = 0", "a name of its own"),
+    (LAYERS + r"let w \in \R", "w^2 = 0", "would be unrelated"),
     (r"let \sigma^2 \in \R", "1 = 1", "a square is not any number"),
 ]
 
@@ -351,3 +355,20 @@ def test_a_mean_under_weights_that_are_no_distribution_is_undefined():
 def test_a_density_is_proportional_in_what_stands_before_its_bar(claim, verdict):
     report = checked(DENSITIES + r"let y \in 0..1", claim)
     assert report.verdict == verdict, report.message
+
+
+@pytest.mark.parametrize(
+    ("declarations", "left", "by_custom", "otherwise"),
+    [
+        (DENSITIES, r"\log p(x | y = 0) p(y = 0)", r"\log(1 - \phi) - x^2 / 2", r"-(1 - \phi) x^2 / 2"),
+        (DENSITIES, r"\prod_{j=1}^2 p(j x | y = 0) p(y = 0)", r"(1 - \phi) e^{-5 x^2 / 2}", "0"),
+        (DENSITIES, r"\prod_{j=1}^2 j x", "2 x^2", "2 x"),
+        (DIE, r"\E(X)^2", r"(\E[X])^2", r"\E[X^2]"),
+    ],
+)
+def test_custom_is_enough_for_a_proof_and_not_for_a_refutation(declarations, left, by_custom, otherwise):
+    assert checked(declarations, f"{left} = {by_custom}").verdict == "proved"
+    report = checked(declarations, f"{left} = {otherwise}")
+    assert report.verdict == "invalid"
+    assert "can be read two ways" in report.message
+    assert "this fails at" in report.message

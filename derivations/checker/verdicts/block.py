@@ -113,9 +113,9 @@ class BlockChecker:
         above, self.above = self.above, Above(line, argument(theory, line), theory) if is_argument else None
         match line.keyword, self.above:
             case "show", Above(argument=said):
-                self.show(said)
+                self.show(said.steps)
             case "refute", Above(argument=said):
-                self.record(self.slip(said.steps[0]), said.steps[0], said)
+                self.record(self.slip(said.steps[0]), said.steps[0])
             case "assume", Above(argument=said):
                 self.state, self.current = self.state._replace(theory=said.assumed_in(theory)), None
             case "use" | "cite", _:
@@ -128,18 +128,18 @@ class BlockChecker:
             case "let" | "random" | "independent", _:
                 self.state, self.current = self.state._replace(theory=stated(theory, line)), None
 
-    def show(self, said: Argument) -> None:
+    def show(self, steps: Sequence[Step]) -> None:
         session = self.session()
         judge = session.trust if self.is_cited else session.check
-        for step in said.steps:
-            self.record(judged(step, judge), step, said)
-        claims = [claim for step in said.steps for claim in step.claims]
+        for step in steps:
+            self.record(judged(step, judge), step)
+        claims = [claim for step in steps for claim in step.claims]
         self.shown += claims
         self.learn([claim for claim in claims if claim in session.earned])
 
-    def record(self, report: StepReport, step: Step, said: Argument) -> None:
-        if said.caveat and report.counterexample is not None:
-            raise NotationError(f"{said.caveat}. As it was read, {report.message}", said.caveat.place)
+    def record(self, report: StepReport, step: Step) -> None:
+        if step.caveat and report.counterexample is not None:
+            raise NotationError(f"{step.caveat}. As it was read, {report.message}", step.caveat.place)
         self.steps.append(with_reading(report, step))
 
     def slip(self, step: Step) -> StepReport:

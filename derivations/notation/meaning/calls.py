@@ -13,6 +13,7 @@ from derivations.notation.meaning.arrays import Array, ShapeError, scalar, withi
 from derivations.notation.meaning.context import Context
 from derivations.notation.meaning.functions import ACTIVATIONS
 from derivations.notation.meaning.names.known import mentions
+from derivations.notation.meaning.names.overloads import stem
 from derivations.notation.meaning.scope import Arbitrary, Formula, Signature, Trace, Value
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
@@ -145,13 +146,9 @@ def unfold(context: Context, syntax: s.Call, arguments: Sequence[Array]) -> Arra
         )
     result = body_of(inner, function, syntax)
     check_expectations(syntax, result, {symbol for symbol, each in passed.items() if each.is_random})
-    # An argument must be defined even if the body ignores it.
-    unused = (each for symbol, each in passed.items() if symbol not in result.entry.free)
-    ignored = [each for each in unused if each.is_sized and not isinstance(each.entry.body, t.Symbol)]
-    if ignored:
-        result = result.map(
-            lambda entry: t.Add((entry, *(t.ZERO * arrays.sum_of_entries(a) for a in ignored)))
-        )
+    for symbol in [symbol for symbol in passed if symbol not in result.entry.free]:
+        check_not_its_parts(function, symbol.partition("#")[0], syntax)
+        result = needing(result, passed[symbol])
     for index, low, high in guards:
         result = within(result, index, (low, high))
     return result.substitute(
@@ -175,6 +172,21 @@ def reached(context: Context, syntax: s.Node) -> frozenset[str]:
     """The names in some syntax, and those that their definitions reach."""
     names = {each.name for each in s.walk(syntax) if isinstance(each, s.Variable | s.Call)}
     return frozenset(names).union(*(context.scope[name].reaches for name in names & context.scope.keys()))
+
+
+def needing(result: Array, ignored: Array) -> Array:
+    """An argument must be defined even if the body ignores it."""
+    if not ignored.is_sized or isinstance(ignored.entry.body, t.Symbol):
+        return result
+    return result.map(lambda entry: entry + t.ZERO * arrays.sum_of_entries(ignored))
+
+
+def check_not_its_parts(function: Formula, ignored: str, call: s.Call) -> None:
+    """A J(θ) that holds no θ, but the names θ_0 and θ_1, would not move with its argument."""
+    parts = (name for name in function.reaches if "_" in name and stem(name) == stem(ignored))
+    if (part := min(parts, default=None)) and not mentions(call, ignored):
+        rewritings = rf"let {ignored} \in \mathbb{{R}}^d", f"define {call.shown}({part}, ...) := ..."
+        raise TwoReadingsError(Form.LABEL, call.place, *rewritings)
 
 
 def check_pinned(outer: Context, name: str, parameter: str, argument: Array) -> None:

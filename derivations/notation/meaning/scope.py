@@ -9,7 +9,7 @@ from derivations.notation import claims
 from derivations.notation import tree as t
 from derivations.notation.errors import Place
 from derivations.notation.meaning.arrays import Array
-from derivations.notation.readings import Form
+from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax.nodes import Drawn, Node
 
 
@@ -39,18 +39,26 @@ class Given(NamedTuple):
 
 @dataclass
 class Trace:
-    """Each choice that was made between two readings, each derivative, and each name that was met."""
+    """Each choice that was made between two readings, each derivative, and each name that was met.
+
+    A caveat is a reading that only custom sets aside. A proof stands beside one, and a counterexample not.
+    """
 
     choices: dict[str, Form] = field(default_factory=dict)
     differentiations: dict[Differentiation, None] = field(default_factory=dict)
+    caveats: dict[TwoReadingsError, None] = field(default_factory=dict)
     given: dict[Given, None] = field(default_factory=dict)
     names: dict[str, None] = field(default_factory=dict)
 
     def note(self, form: Form, choice: str) -> None:
         self.choices[choice] = form
 
+    def doubt(self, form: Form, place: Place, taken: str, other: str) -> None:
+        self.caveats[TwoReadingsError(form, place, taken, other)] = None
+
     def absorb(self, definition: "Trace") -> None:
         self.choices |= definition.choices
+        self.caveats |= definition.caveats
         self.given |= definition.given
         self.differentiations |= definition.differentiations
 

@@ -83,6 +83,7 @@ def subscripted(context: Context, array: Array, syntax: s.Entry) -> Array:
         return array
     if not array.layout or (array.layout.startswith("^") and array.layout != "^"):
         raise ShapeError(f"a subscript does not fit {array}")
+    check_is_an_index(array, syntax)
     members, everything = array.layout.count("_"), len(array.layout)
     if array.layout.endswith(arrays.SET):
         return pick(array, indices(context, below, members))
@@ -95,6 +96,15 @@ def subscripted(context: Context, array: Array, syntax: s.Entry) -> Array:
         raise TwoReadingsError(Form.INDEX_RUN, syntax.place, *rewritings)
     is_member = members and (len(pieces) <= members or (len(below) == 1 and could_be_one_index(pieces)))
     return pick(array, indices(context, below, members if is_member else everything))
+
+
+def check_is_an_index(array: Array, syntax: s.Entry) -> None:
+    """x_{(i)} is the i-th smallest to a statistician, and x_{-i} is all of x but one entry."""
+    match syntax.below:
+        case (s.Brackets(_, (inside,)),) if len(s.run_of(inside)) == 1:
+            raise ShapeError("an order statistic is out of the checker's reach: an index needs no brackets")
+        case (s.Negated(),) if array.axes[0][0] in (t.ZERO, t.ONE):
+            raise ShapeError("all but one entry is out of the checker's reach, and no index here is negative")
 
 
 def could_be_one_index(pieces: tuple[s.Node, ...]) -> bool:

@@ -114,7 +114,7 @@ def range_or_expression(tokens: list[Token], parse: Parse) -> s.Node:
 def as_range(syntax: s.Node) -> s.Node:
     r"""Where a set may stand, `\{1, \dots, n\}` is one, and `\{3\}` is not the number 3."""
     match syntax:
-        case s.Brackets(place, (s.Number() | s.Name() | s.Negated(_, s.Number()) as only,), r"\{"):
+        case s.Brackets(place, (only,), r"\{") if not isinstance(only, s.Condition):
             return s.Span(place, only, only)
         case s.Brackets(place, (low, s.Dots(), high), r"\{"):
             return s.Span(place, low, high)

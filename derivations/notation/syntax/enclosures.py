@@ -43,7 +43,7 @@ def check_not_a_row(cursor: Cursor) -> None:
     inside = cursor.tokens[cursor.position + 1 : end]
     before, after = texts(cursor.tokens[: cursor.position][-1:]), texts(cursor.tokens[end + 1 :][:3])
     is_a_vector = before in ([r"\|"], [r"\langle"]) or (after[0] == "^" and {"T", v.TRANSPOSE} & set(after))
-    stands_alone = cursor.at("[") and after[0] != "^" and set(before).isdisjoint(v.EXPECTATIONS)
+    stands_alone = cursor.at("[", r"\{") and after[0] != "^" and set(before).isdisjoint(v.EXPECTATIONS)
     if (is_a_vector or stands_alone) and texts(split(inside, v.DOTS, ",", "+", "-", *v.TIMES)[1]) == [v.DOTS]:
         raise TwoReadingsError(Form.ROWS, cursor.token.place, r"(u_1, \dots, u_n)", r"\prod_i u_i")
     starts = [at for at, token in enumerate(inside) if at and token.gap >= 5]

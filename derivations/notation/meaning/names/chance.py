@@ -57,6 +57,9 @@ def expectation(known: Known, head: s.Name, after: list[s.Node]) -> Applied | No
             long = replace(mean, arguments=(known(s.product(after[: 1 if is_squared else 2])),))
             short = around(known, following, s.Brackets(head.place, (core(whole),)))
             raise TwoReadingsError(Form.POWER_OF_FUNCTION, head.place, written(long), written(short))
+        if isinstance(whole, s.Power) and (brackets.opener == "(" or isinstance(s.bare(operand), s.Big)):
+            long = replace(mean, arguments=(known(following),))
+            known.trace.doubt(Form.POWER_OF_FUNCTION, head.place, written(whole), written(long))
         return Applied(whole)
     if not isinstance(brackets, s.Brackets) and head.letter != v.EXPECTATION:
         return None

@@ -31,11 +31,16 @@ def in_sum(known: Known, terms: list[s.Node]) -> list[s.Node]:
             start, big, stop = filled(known, terms, at, "sum")
             if isinstance(term, s.Negated) != isinstance(big.body, s.Negated):
                 raise NotationError("dots stand for terms that all have one sign", term.place)
-            if terms[stop:] and isinstance(big.body, s.Variable):  # as in 1 + 2 + ... + n + 1
-                end = written(s.Terms(term.place, (terms[stop - 1], terms[stop])))
-                raise TwoReadingsError(Form.DOTS, term.place, rf"\cdots + ({end})", f"({written(big)}) + ...")
+            check_end(big, terms[stop:])
             return in_sum(known, [*terms[:start], big, *terms[stop:]])
     return terms
+
+
+def check_end(big: s.Big, rest: list[s.Node]) -> None:
+    r"""In `1 + 2 + \cdots + n + 1`, the last term may be n + 1."""
+    if rest and big.high and isinstance(big.body, s.Variable):
+        end = written(s.Terms(big.place, (big.high, rest[0])))
+        raise TwoReadingsError(Form.DOTS, big.place, rf"\cdots ({end})", f"({written(big)}) + ...")
 
 
 def in_product(known: Known, factors: list[s.Node], signs: list[str]) -> tuple[list[s.Node], list[str]]:
@@ -89,21 +94,25 @@ def filled(known: Known, items: list[s.Node], at: int, operator: s.Operator) -> 
     term, first, last = between_ends(items, at, index)
     start, stop = at - 1, at + 2
     while start and (before := shared(items[start - 1], items[at + 1], index)) and before.term == term:
-        start, first = start - 1, stepped(before.first, first, place)[0]
+        if not is_next(before.first, first):
+            raise unclear(operator, place)
+        start, first = start - 1, before.first
     while items[stop:] and (after := shared(items[start], items[stop], index)) and after.term == term:
-        stop, last = stop + 1, stepped(last, after.last, place)[1]
+        if not is_next(last, after.last):
+            raise unclear(operator, place)
+        stop, last = stop + 1, after.last
     if start and is_past_one(first):
         if (written(first), items[start - 1]) != ("2", first_power(term, index)):
-            raise unclear(first, last, place)  # as in 1 + a^2 + ... + a^8
+            raise unclear(operator, place)  # as in 1 + a^2 + ... + a^8
         start, first = start - 1, s.Number(place, "1")
     is_alone = (start, stop) == (at - 1, at + 2)
     if is_alone and counts_down(first, last) and operator in ("sum", "prod"):
         first, last = last, first
         if items[stop:] and is_past_one(first):
-            raise unclear(first, last, place)  # as in a^8 + ... + a^2 + 1
+            raise unclear(operator, place)  # as in a^8 + ... + a^2 + 1
     counts_up = isinstance(first, s.Number) and isinstance(last, s.Variable) and known.is_index(last.name)
     if (is_alone and not counts_up and not in_a_script(term, index)) or not is_plain_range(first, last):
-        raise unclear(first, last, place)
+        raise unclear(operator, place)
     big = s.Big(place, operator, (index,), first, last, None, term)
     known.trace.note(Form.DOTS, f"the dots stand for {written(big)}")
     return start, big, stop
@@ -168,15 +177,12 @@ def outline(syntax: s.Node) -> s.Node:
     return s.rebuilt(syntax, lambda part: s.Dots(part.place))
 
 
-def stepped(one: s.Node, other: s.Node, place: Place) -> tuple[s.Node, s.Node]:
-    """The two values, of which the second must be the first plus 1."""
-    unit = s.Number(place, "1")
-    match one, other:
-        case s.Number(_, low), s.Number(_, high) if low.isdigit() and high == str(int(low) + 1):
-            return one, other
-    if other == s.Terms(place, (one, unit)) or one == s.Terms(place, (other, s.Negated(place, unit))):
-        return one, other
-    raise unclear(one, other, place)
+def is_next(one: s.Node, other: s.Node) -> bool:
+    """Whether the second is the first plus 1."""
+    place, unit = one.place, s.Number(one.place, "1")
+    if isinstance(one, s.Number) and isinstance(other, s.Number):
+        return one.digits.isdigit() and other.digits == str(int(one.digits) + 1)
+    return other == s.Terms(place, (one, unit)) or one == s.Terms(place, (other, s.Negated(place, unit)))
 
 
 def counts_down(first: s.Node, last: s.Node) -> bool:
@@ -218,6 +224,6 @@ def is_plain_range(first: s.Node, last: s.Node) -> bool:
     return is_plain and rises and not is_two_indices
 
 
-def unclear(first: s.Node, last: s.Node, place: Place) -> TwoReadingsError:
-    every = rf"\sum_{{i={written(first)}}}^{{{written(last)}}} ..."
-    return TwoReadingsError(Form.DOTS, place, every, r"\sum_{i : ...} ...")
+def unclear(operator: s.Operator, place: Place) -> TwoReadingsError:
+    command = r"\prod" if operator == "prod" else r"\sum"
+    return TwoReadingsError(Form.DOTS, place, f"{command}_{{i=1}}^{{n}} ...", f"{command}_{{i : ...}} ...")

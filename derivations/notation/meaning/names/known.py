@@ -83,6 +83,12 @@ class Known:
     def is_callable(self, syntax: s.Node) -> bool:
         return isinstance(syntax, s.Name) and any(self.heads(each.name) for each in self.readings(syntax))
 
+    def before_the_bar(self, call: s.Call) -> tuple[s.Node, ...]:
+        """Its arguments in brackets, up to any bar."""
+        function = self.function(call.name)
+        bars = function.signature.bars if function else ()
+        return call.arguments[sum(call.scripts) :][: min(bars, default=None)]
+
     def is_index(self, name: str) -> bool:
         value = self.value(name)
         return self.local.get(

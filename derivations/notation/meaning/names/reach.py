@@ -50,14 +50,15 @@ def parted(syntax: s.Node, indices: tuple[str, ...] = ()) -> Parted | None:
     return None
 
 
-def check_product(big: s.Big) -> None:
+def check_product(known: Known, big: s.Big) -> None:
     match big.body:
         case s.Power(place, s.Brackets(opener=r"\{") as terms) as power if big.operator != "prod":
             of_the_best = replace(power, base=replace(big, body=terms))
             raise TwoReadingsError(Form.POWER_OF_FUNCTION, place, written(of_the_best), written(big))
-    found = parted(big)
-    if found and found.stands_apart:
-        raise TwoReadingsError(Form.LONG_PRODUCT, found.last.place, found.after(found.rest), written(big))
+    if found := parted(big):
+        if found.stands_apart:
+            raise TwoReadingsError(Form.LONG_PRODUCT, found.last.place, found.after(found.rest), written(big))
+        known.trace.doubt(Form.LONG_PRODUCT, found.last.place, written(big), found.after(found.rest))
 
 
 def check_product_rule(terms: list[s.Node]) -> None:

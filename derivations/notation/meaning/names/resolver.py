@@ -5,7 +5,7 @@ from dataclasses import replace
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names import chance, dots, lookup, products, reach
 from derivations.notation.meaning.names.known import INDEX_LETTERS, Known, UndeclaredError, check_hidden
-from derivations.notation.meaning.names.overloads import DENSITIES
+from derivations.notation.meaning.names.overloads import DENSITIES, stem
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.parser import TRIGONOMETRIC
@@ -102,15 +102,17 @@ def function(known: Known, syntax: s.Function) -> s.Node:
     if not found.is_bare or not isinstance(operand, s.Factors):
         return found
     first, second, *_ = operand.factors
-    if any(operand.signs) or not belong_together(found.name, operand.factors):
-        short = replace(found, arguments=(first, *found.arguments[1:]))
-        parted = s.product([short, *operand.factors[1:]], list(operand.signs))
+    short = replace(found, arguments=(first, *found.arguments[1:]))
+    parted = s.product([short, *operand.factors[1:]], list(operand.signs))
+    if any(operand.signs) or not belong_together(known, found.name, operand.factors):
         raise TwoReadingsError(Form.OPERAND, second.place, written(found), written(parted))
+    if found.name == "log" and isinstance(first, s.Call | s.Fraction) and not has_a_root(first):
+        known.trace.doubt(Form.OPERAND, second.place, written(found), written(parted))
     known.trace.note(Form.OPERAND, f"{found.name} is of all of {plain(operand)}")
     return found
 
 
-def belong_together(function: str, factors: tuple[s.Node, ...]) -> bool:
+def belong_together(known: Known, function: str, factors: tuple[s.Node, ...]) -> bool:
     r"""As those of `\sin 2 a`, `\log 2 \pi a`, the log of a density and any trace do."""
     first, *others = factors
     pi = s.Constant(first.place, "pi")
@@ -118,7 +120,7 @@ def belong_together(function: str, factors: tuple[s.Node, ...]) -> bool:
     is_constant = isinstance(first, s.Number) or first == pi
     is_multiple = is_constant and len(unknowns) < 2 and all(map(is_symbol, unknowns))
     if function == "log":
-        return is_density(factors) or is_joint(factors) or (is_multiple and others[0] == pi)
+        return is_density(factors) or is_joint(known, factors) or (is_multiple and others[0] == pi)
     return function == "tr" or (function in TRIGONOMETRIC and is_multiple)
 
 
@@ -127,20 +129,20 @@ def is_density(factors: tuple[s.Node, ...]) -> bool:
     match factors:
         case (s.Fraction(_, top, bottom) as scale, s.Function(_, "exp") | s.Power(_, s.Constant(_, "e"))):
             is_reciprocal = top == s.Number(top.place, "1") and not isinstance(bottom, s.Number)
-            return is_reciprocal or any(isinstance(each, s.Root) for each in s.walk(scale))
+            return is_reciprocal or has_a_root(scale)
     return False
 
 
-def is_joint(factors: tuple[s.Node, ...]) -> bool:
-    r"""Whether they are different densities of one letter, as in `p(x \mid y) p(y)`."""
-    calls = [each for each in factors if isinstance(each, s.Call)]
-    return len({each.name for each in calls}) == len(factors) and len({each.shown for each in calls}) == 1
+def is_joint(known: Known, factors: tuple[s.Node, ...]) -> bool:
+    r"""Whether they are densities of one letter, each of other variables, as in `p(x \mid y) p(y)`."""
+    calls = [each for each in factors if isinstance(each, s.Call) and stem(each.shown) in DENSITIES]
+    drawn = [argument for each in calls for argument in known.before_the_bar(each)]
+    are_different = len({each.name for each in calls}) == len(factors) and len(set(drawn)) == len(drawn)
+    return are_different and len({each.shown for each in calls}) == 1
 
 
-def has_a_prior(body: s.Node) -> bool:
-    r"""Whether it is like the `p(x_j \mid y) p(y)` of naive Bayes, which nobody means once for each j."""
-    factors = s.side_by_side(body)
-    return len(factors) == 2 and is_joint(factors) and written(factors[0]).startswith(DENSITIES)
+def has_a_root(syntax: s.Node) -> bool:
+    return any(isinstance(each, s.Root) for each in s.walk(syntax))
 
 
 def is_symbol(syntax: s.Node) -> bool:
@@ -162,11 +164,13 @@ def big(known: Known, syntax: s.Big) -> s.Node:
     members = known(syntax.members) if syntax.members else None
     found = s.Big(syntax.place, syntax.operator, indices, low, high, condition, inner(syntax.body), members)
     check_hidden(known.scope, found)
-    if found.operator == "prod" and (cut := reach.parted(found)) and has_a_prior(found.body):
+    cut = reach.parted(found) if found.operator == "prod" else None
+    if cut and is_joint(known, s.side_by_side(found.body)):  # the prior of naive Bayes
         known.trace.note(Form.LONG_PRODUCT, f"{written(cut.last)} stands outside the product")
+        known.trace.doubt(Form.LONG_PRODUCT, cut.last.place, cut.after(cut.rest), written(found))
         return s.Brackets(found.place, (s.product([s.Brackets(found.place, (cut.rest,)), cut.last]),))
     if found.operator in ("prod", "max", "min"):
-        reach.check_product(found)
+        reach.check_product(known, found)
     return found
 
 

@@ -34,10 +34,7 @@ def weights(known: Known, mean: s.Name) -> tuple[s.Drawn, Known] | None:
 
 def is_law_of(known: Known, mass: s.Node, variables: tuple[s.Node, ...]) -> bool:
     """They come first, and any other argument before the bar is a real parameter, and not one more draw."""
-    function = known.function(mass.name) if isinstance(mass, s.Call) else None
-    if not isinstance(mass, s.Call) or not function:
-        return False
-    arguments = mass.arguments[sum(mass.scripts) :][: min(function.signature.bars, default=None)]
+    arguments = known.before_the_bar(mass) if isinstance(mass, s.Call) else ()
     firsts, others = arguments[: len(variables)], arguments[len(variables) :]
     are_first = [*map(s.whole, firsts)] == [*map(s.whole, variables)]
     is_at_them = all(first in (each, s.whole(each)) for first, each in zip(firsts, variables, strict=False))

@@ -17,7 +17,6 @@ from derivations.notation.syntax.parser import parse
 from derivations.notation.text.tokens import Token
 from derivations.notation.text.vocabulary import DIFFERENTIAL, PROBABILITY
 
-INVERSE = "^{-1}"
 FORMS = r"expected a name here, such as `w`, `x^{(i)}`, `r_i`, `W^{(1)}`, `\mathrm{MSE}` or `f(u)`"
 
 
@@ -163,8 +162,10 @@ def check_new(head: Head, known: Known, is_function: bool) -> None:
     is_reserved = name.startswith(r"\mathbb") or name == DIFFERENTIAL
     if is_reserved or CONSTANTS.get(name) in ("ones", "zeros") or (name == PROBABILITY and not head.inside):
         raise NotationError(f"`{name}` has a meaning of its own: use another name", head.place)
-    if (name.removesuffix(INVERSE) in known and name.endswith(INVERSE)) or name + INVERSE in known:
-        raise NotationError(f"`{name}` and its inverse would be unrelated: use another name", head.place)
+    for power in ("^{-1}", "^2"):
+        if (name.endswith(power) and name.removesuffix(power) in known) or name + power in known:
+            root = name.removesuffix(power)
+            raise NotationError(f"`{root}` and `{root}{power}` would be unrelated: rename one", head.place)
     is_primed = "'" in name and known.function(name.replace("'", ""))
     has_primed_twin = any(other != name and other.replace("'", "") == name for other in known.scope)
     if is_primed or (is_function and has_primed_twin):

@@ -26,32 +26,30 @@ from derivations.notation.statements.ties import (
     check_parameters,
     check_takeover,
 )
-from derivations.notation.syntax.cursor import texts
 from derivations.notation.text.lines import Line
 from derivations.notation.text.remarks import is_plainly_a_reason, name_of
-from derivations.notation.text.vocabulary import PROPORTIONAL
 
 
 class Step(NamedTuple):
-    """One link, which holds if all its `claims` and `conditions` do."""
+    """One link, which holds if all its `claims` and `conditions` do.
+
+    A `caveat` is a second reading, under which a counterexample might be none.
+    """
 
     claims: list[Claim | Law]
     conditions: list[Condition]
     place: Place
     reading: Reading
+    caveat: TwoReadingsError | None
 
 
 class Argument(NamedTuple):
-    """The steps of a line. `last` is its last expression, if it ends with one, read under its `for`.
-
-    A `caveat` is a second reading under which a counterexample might be none, though a proof would stand.
-    """
+    """The steps of a line. `last` is its last expression, if it ends with one, read under its `for`."""
 
     steps: list[Step]
     over: Binder
     last: Array | None
     best_points: list[Claim]
-    caveat: TwoReadingsError | None
 
     @property
     def links(self) -> list[Link]:
@@ -78,7 +76,8 @@ def argument(theory: Theory, line: Line) -> Argument:
         is_ranged = len(several) == 1 or any(said.holds(at) for said in found for at in over.points.values())
         own = over if is_ranged else Binder(theory)  # or an empty range would void it
         steps += [step(theory, own, said, link.place) for link, said in zip(chain.links, found, strict=True)]
-    return Argument(steps, over, last, best_points, next(caveats(line, several), None))
+    caveat = next(caveats(line, several), None)
+    return Argument([each._replace(caveat=each.caveat or caveat) for each in steps], over, last, best_points)
 
 
 def caveats(line: Line, several: list[Chain]) -> Iterator[TwoReadingsError]:
@@ -88,9 +87,6 @@ def caveats(line: Line, several: list[Chain]) -> Iterator[TwoReadingsError]:
     for chain, following in pairwise(several):  # a row may be one more thing that follows
         if chain.is_logical and not following.is_logical:
             yield TwoReadingsError(Form.ROWS, following.links[0].place, r"\implies ...", "show ...")
-    for chain in (each for each in several if {"|", r"\mid"} & {*texts(each.sides[0])}):
-        for link in (each for each in chain.links if each.text == PROPORTIONAL):  # as a likelihood may be
-            yield TwoReadingsError(Form.PROPORTION, link.place, r"L(v) \propto ...", r"p(u) \propto ...")
 
 
 def check_remarks(theory: Theory, line: Line) -> None:
@@ -120,4 +116,5 @@ def step(theory: Theory, over: Binder, said: Said, place: Place) -> Step:
 
     needed = [Condition(everywhere(claim), why) for claim, why in said.conditions]
     read = reading(over.theory, said.text, traces, syntax)
-    return Step([*map(everywhere, said.claims)], needed, place, read)
+    caveat = next((each for trace in traces for each in trace.caveats), None)
+    return Step([*map(everywhere, said.claims)], needed, place, read, caveat)

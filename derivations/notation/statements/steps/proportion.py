@@ -13,7 +13,7 @@ from derivations.notation.syntax import nodes as s
 def proportional(theory: Theory, subject: s.Node, sides: list[s.Node], trace: Trace) -> list[Claim | Law]:
     """`subject` starts the chain. It says in which variables the two sides are proportional."""
     place, elsewhere = subject.place, Binder(theory)
-    for name in variables_of(theory, subject):
+    for name in variables_of(theory, subject, trace):
         elsewhere = elsewhere.over_its_own_set(name, place)
     check_takeover(theory, elsewhere.points, trace.names, place)
     trace.note(Form.PROPORTION, f"the ratio is the same for every {', '.join(elsewhere.points)}")
@@ -23,13 +23,14 @@ def proportional(theory: Theory, subject: s.Node, sides: list[s.Node], trace: Tr
     return [elsewhere.around(Claim(left * other_right, "=", other_left * right)), vanish_together]
 
 
-def variables_of(theory: Theory, density: s.Node) -> list[str]:
+def variables_of(theory: Theory, density: s.Node, trace: Trace) -> list[str]:
     """The names before its bar, or its only argument."""
-    if isinstance(density, s.Call) and (function := theory.known().function(density.name)):
-        signature = function.signature
-        count = signature.bars[0] if signature.bars else int(signature.inside == 1)
-        arguments = density.arguments[sum(density.scripts) :][:count]
-        names = [each.name for each in arguments if isinstance(each, s.Variable)]
-        if names and len(set(names)) == count:
+    if isinstance(density, s.Call):
+        drawn = theory.known().before_the_bar(density)
+        has_bar = len(drawn) < len(density.arguments) - sum(density.scripts)
+        names = [each.name for each in drawn if isinstance(each, s.Variable)]
+        if has_bar:  # a likelihood is proportional in what follows it
+            trace.doubt(Form.PROPORTION, density.place, r"p(u) \propto ...", r"L(v) \propto ...")
+        if len(set(names)) == len(drawn) > 0 and (has_bar or len(drawn) == 1):
             return names
     raise TwoReadingsError(Form.PROPORTION, density.place, r"p(u \mid v) \propto ...", r"... = c \cdot ...")

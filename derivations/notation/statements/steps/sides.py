@@ -10,6 +10,7 @@ from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import Array, ShapeError
 from derivations.notation.meaning.scope import Trace
+from derivations.notation.readings import Form
 from derivations.notation.statements import optima
 from derivations.notation.statements.chains import Chain
 from derivations.notation.statements.relations import compared, is_defined, related
@@ -94,6 +95,8 @@ def relation(theory: Theory, left: Side, link: Token, right: Side) -> list[Claim
 
     is_set = optima.is_optimum(left.tokens), optima.is_optimum(right.tokens)
     if left.array and right.array:
+        if link.text == "≠" and (left.array.is_random or right.array.is_random):
+            right.trace.doubt(Form.OUTCOMES, link.place, r"\Pr(X = Y) = 0", r"\Pr(X = Y) < 1")
         return [*related(left.array, link.text, right.array)]
     if link.text == r"\in" and left.array:
         return (
