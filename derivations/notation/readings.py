@@ -177,7 +177,7 @@ class Form(Enum):
     ONE_POINT = Row(
         "an equation at one point, or a formula for the function",
         "At the declared point. A `for` or a `define` gives a formula",
-        "`f'(a)` or `f(0)`, after `assume f(a) = a^2` or `assume f(-a) = f(a)`",
+        "A step that fails, about `f'(a)` or `f(0)`, after `assume f(a) = a^2` or `assume f(-a) = f(a)`",
     )
     LATE_ARGUMENT = Row(
         "differentiate and then put the argument in, or the other way round",
@@ -206,9 +206,9 @@ class Form(Enum):
     )
     OPTIMUM = Row(
         "the best of all values, or of those that are assumed",
-        r"`\arg\min_u` and `\arg\min_{u \le 1}` keep to the set in which `u` was declared",
+        r"`\arg\min_u` is over the set in which `u` was declared, and `\arg\max_k z_k` over the entries",
         r"`\arg\min_u` or `\forall u` after a hypothesis about `u`; "
-        r"`\arg\min_{a \le u}` if both are declared",
+        r"`\arg\min_{a \le u}` if both are declared; `\arg\min_{u \le 1}` if `u` was declared positive",
     )
 
 

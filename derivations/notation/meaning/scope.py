@@ -12,6 +12,8 @@ from derivations.notation.meaning.arrays import Array
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax.nodes import Drawn, Node
 
+Bound = tuple[str, t.Expr]  # a relation, and the end of an interval to which a value stands in it
+
 
 class Differentiation(NamedTuple):
     """A derivative by `symbol`, written as `variable`, of something that holds the symbols in `body`.
@@ -47,6 +49,7 @@ class Trace:
     choices: dict[str, Form] = field(default_factory=dict)
     differentiations: dict[Differentiation, None] = field(default_factory=dict)
     caveats: dict[TwoReadingsError, None] = field(default_factory=dict)
+    hidden: dict[tuple[str, frozenset[str]], None] = field(default_factory=dict)  # by a sum of these symbols
     given: dict[Given, None] = field(default_factory=dict)
     names: dict[str, None] = field(default_factory=dict)
 
@@ -59,6 +62,7 @@ class Trace:
     def absorb(self, definition: "Trace") -> None:
         self.choices |= definition.choices
         self.caveats |= definition.caveats
+        self.hidden |= definition.hidden
         self.given |= definition.given
         self.differentiations |= definition.differentiations
 
@@ -94,7 +98,7 @@ class Value:
     reaches: frozenset[str] = frozenset()  # the names that a definition depends on, at any depth
     trace: Trace = field(default_factory=Trace)
     span: t.Axis | None = None  # the whole numbers that were declared to be its values
-    bounds: tuple[tuple[str, t.Expr], ...] = ()  # the ends of the interval that it was declared in
+    bounds: tuple[Bound, ...] = ()  # the ends of the interval that it was declared in
     drawn: Drawn | None = None  # its line `random x \sim P`
     indices: Indices = Indices()  # noqa: RUF009
 

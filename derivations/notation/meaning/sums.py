@@ -30,6 +30,7 @@ def big(context: Context, syntax: s.Big) -> Array:
     for condition in wanted:
         terms = only_where(condition, terms, syntax)
     typical = terms.entry.body
+    context.trace.hidden |= {(name, typical.free): None for name in indices if name in context.scope}
     for name, index in reversed(indices.items()):
         axis = members.axes[0] if members else limits(context, syntax, name, index, typical)
         terms = closed(syntax, index, axis, terms)
@@ -91,7 +92,7 @@ def limits(context: Context, syntax: s.Big, name: str, index: t.Symbol, term: t.
     if syntax.high:
         found = [*dict.fromkeys(axis and (axis[0], context.integer(syntax.high)) for axis in found)]
     axes = [axis for axis in found if axis]
-    command = f"\\{syntax.operator}"
+    command = r"\sum" if syntax.operator in ("row", "column") else f"\\{syntax.operator}"
     if syntax.operator == "set" and (len(axes) != 1 or len(found) != 1):
         raise ShapeError(rf"the range of `{name}` is not clear: write `\{{{name} \in 1..n : ...\}}`")
     if len(axes) > 1:

@@ -1,14 +1,16 @@
 r"""What a `for`, or the script of an `\arg\min`, ranges over: indices, real variables and conditions."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from derivations.notation import tree as t
-from derivations.notation.claims import Claim, Law, Range, Variable
+from derivations.notation.claims import Claim, Domain, Law, Range, Variable
 from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import Array, ShapeError
 from derivations.notation.meaning.names.known import hiding, spellings
-from derivations.notation.meaning.scope import Value
+from derivations.notation.meaning.names.words import as_a_change
+from derivations.notation.meaning.scope import Bound, Value
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements.relations import for_all, related
 from derivations.notation.statements.sets import Region, region
@@ -19,6 +21,7 @@ from derivations.notation.syntax.parser import parse
 from derivations.notation.text import vocabulary as v
 from derivations.notation.text.tokens import Token, split
 
+REVERSED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤"}
 FORM = r"write the ranges as `for i \in 1..n, j \in 1..d`, or `for u \in \mathbb{R}^d, t \in [0, 1]`"
 
 
@@ -112,7 +115,7 @@ def binder(theory: Theory, tokens: list[Token], place: Place) -> Binder:
         elif waiting or any(mark.text == r"\in" for mark in marks):
             break
         else:
-            found = introducing(found, sides).where(run, place)
+            found = introducing(found, sides, marks).where(run, place)
     else:
         for name in (new_name(each, place) for each in waiting):
             if name not in theory.scope:
@@ -122,8 +125,8 @@ def binder(theory: Theory, tokens: list[Token], place: Place) -> Binder:
     raise NotationError(FORM, tokens[0].place)
 
 
-def introducing(found: Binder, sides: list[list[Token]]) -> Binder:
-    """A first condition such as `u > 0` brings in its name, as a real number or from its declared set."""
+def introducing(found: Binder, sides: list[list[Token]], signs: list[Token]) -> Binder:
+    """A first condition such as `u > 0` brings in its name, as a real number or in its declared shape."""
     names = [side for side in sides if side and isinstance(parse(side, side[0].place), s.Name)]
     if found.points or not names:
         return found
@@ -133,7 +136,19 @@ def introducing(found: Binder, sides: list[list[Token]]) -> Binder:
     if not unknown and len(sides) == 2 and names[1:] and name in ("a", "b", "c"):  # as in a ≤ x
         rewritings = (rf"{new_name(each, place)} \in \mathbb{{R}} : ..." for each in names)
         raise TwoReadingsError(Form.OPTIMUM, place, *rewritings)
-    return found.over(name, declared_region(found.theory, name), place)
+    declared = declared_region(found.theory, name)
+    repeated = {*bounds_on(found.theory, sides.index(side), sides, signs)} if declared.bounds else set()
+    if declared.domain != Domain() or not repeated.issuperset(declared.bounds):
+        raise TwoReadingsError(Form.OPTIMUM, place, rf"{name} \in \mathbb{{R}} : ...", rf"{name} \in [0, 1]")
+    return found.over(name, Region(Domain(), declared.axes), place)
+
+
+def bounds_on(theory: Theory, at: int, sides: list[list[Token]], signs: list[Token]) -> Iterator[Bound]:
+    """What its neighbours in a chain say of one side."""
+    if at > 0:
+        yield REVERSED.get(signs[at - 1].text, ""), theory.array(sides[at - 1], signs[0].place).entry.body
+    if at < len(signs):
+        yield signs[at].text, theory.array(sides[at + 1], signs[0].place).entry.body
 
 
 def declared_region(theory: Theory, name: str) -> Region:
@@ -143,7 +158,7 @@ def declared_region(theory: Theory, name: str) -> Region:
 
 
 def new_name(tokens: list[Token], place: Place) -> str:
-    syntax = parse(tokens, place)
+    syntax = as_a_change(parse(tokens, place))
     if not isinstance(syntax, s.Name) or any(isinstance(each, s.Name) for each in [*s.walk(syntax)][1:]):
         raise NotationError("an index is one letter", syntax.place)
     return next(spellings(syntax)).name

@@ -8,6 +8,7 @@ from derivations.notation.claims import Claim, Domain
 from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning.arrays import Array, coefficients, size
 from derivations.notation.meaning.conditions import as_set, holds
+from derivations.notation.meaning.scope import Bound
 from derivations.notation.statements.theory import Theory
 from derivations.notation.syntax.cursor import Cursor, texts
 from derivations.notation.syntax.names import starts_name
@@ -26,7 +27,7 @@ class Region(NamedTuple):
 
     domain: Domain
     axes: tuple[t.Axis, ...] = ()
-    bounds: tuple[tuple[str, t.Expr], ...] = ()
+    bounds: tuple[Bound, ...] = ()
     part: Array | None = None
 
     @property

@@ -11,7 +11,7 @@ from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law, Proposition
 from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning.arrays import unguarded
-from derivations.notation.meaning.scope import Differentiation, Given
+from derivations.notation.meaning.scope import Differentiation, Given, Trace
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements.theory import Theory
 
@@ -48,8 +48,8 @@ def check_marks(differentiations: Collection[Differentiation]) -> None:
             raise TwoReadingsError(Form.TIED_NAME, each.place, *rewritings)
 
 
-def check_functions(theory: Theory, step: Sequence[Claim | Law], place: Place) -> None:
-    """With x declared, f(x) = x^2 is about one point. A step about f elsewhere took it for a formula."""
+def doubt_functions(theory: Theory, step: Sequence[Claim | Law], place: Place, trace: Trace) -> None:
+    """With x declared, f(x) = x^2 is about one point. A step about f elsewhere may want a formula."""
     for each in step:
         claim, given = (each.claim, each.given) if isinstance(each, Law) else (each, ())
         assumed = [*(link.claim for link in theory.hypotheses), *given]
@@ -57,7 +57,7 @@ def check_functions(theory: Theory, step: Sequence[Claim | Law], place: Place) -
             value = values[0]
             if any(all(is_elsewhere(part, each) for each in values) for part in t.walk(claim.gap)):
                 head = f"{value.name}({min(value.argument.free).partition('#')[0]})"
-                raise TwoReadingsError(Form.ONE_POINT, place, f"define {head} := ...", f"assume {head} = y")
+                trace.doubt(Form.ONE_POINT, place, f"define {head} := ...", f"assume {head} = y")
 
 
 def is_elsewhere(expr: t.Expr, value: t.Applied) -> bool:
@@ -101,6 +101,14 @@ def check_takeover(theory: Theory, bound: Iterable[str], met: Collection[str], p
             raise TwoReadingsError(Form.TIED_NAME, place, f"{name}'", f"define ...({name}) := ...")
 
 
+def check_sums(theory: Theory, hidden: Iterable[tuple[str, frozenset[str]]], place: Place) -> None:
+    """A sum over a declared z leaves behind any name whose law or value was assumed in terms of z."""
+    for name, symbols in hidden:
+        if left_behind := tied_to(theory, name) & symbols:
+            moving = f"define {min(left_behind)}({name}) := ..."
+            raise TwoReadingsError(Form.TIED_NAME, place, rf"\sum_{{{name}'}}", moving)
+
+
 def ties(theory: Theory) -> list[Claim]:
     r"""The equations that are assumed, and one that ties the y of `y = \arg\min f` to all that f holds."""
     return [*equations(link.claim for link in theory.hypotheses), *theory.best_points]
@@ -122,7 +130,7 @@ def moved_by(theory: Theory, assumed: list[Claim], derivative: Differentiation) 
     """The names that a reader might take to follow the variable, through one equation after another."""
     variables = theory.declared.variables
     counts = {each.name for each in variables if each.domain.is_whole and each.kind == "constant"}
-    still = counts.union(each.name for each in theory.declared.functions)
+    still = counts.union(each.name for each in theory.declared.functions) - {derivative.symbol}
     moving = {derivative.symbol}
     for _ in assumed:
         for claim in assumed:

@@ -39,8 +39,9 @@ def as_ranges(tokens: list[Token], is_apart: bool) -> list[Token]:
             return [*names, *up_to(sign, values)] if up_to(sign, values) else []
         case [names, *_], [Token(text=r"\in"), *_] if are_letters(names) and (is_universal or words):
             return rest
-    names, *_ = split(rest, *v.RELATIONS)[0]
-    return rest if is_universal and are_letters(names) else []
+    names, *bounds = split(rest, *v.RELATIONS)[0]
+    is_one_bound = len(bounds) < 2 and not any(token.is_name for bound in bounds for token in bound)
+    return rest if is_universal and are_letters(names) and is_one_bound else []
 
 
 def up_to(sign: Token, values: list[Token]) -> list[Token]:

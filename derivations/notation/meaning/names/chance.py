@@ -53,7 +53,7 @@ def expectation(known: Known, head: s.Name, after: list[s.Node]) -> Applied | No
         operand = known(brackets)
         looks_like = unfolded(known, operand) if brackets.opener == "(" else operand
         is_squared = isinstance(whole, s.Power) and is_a_deviation(looks_like)
-        if is_squared or (is_paired and is_centred(known, operand)):
+        if is_squared or (is_paired and (is_centred(known, operand) or is_drawn_in(over, after[1]))):
             long = replace(mean, arguments=(known(s.product(after[: 1 if is_squared else 2])),))
             short = around(known, following, s.Brackets(head.place, (core(whole),)))
             raise TwoReadingsError(Form.POWER_OF_FUNCTION, head.place, written(long), written(short))
@@ -72,6 +72,12 @@ def expectation(known: Known, head: s.Name, after: list[s.Node]) -> Applied | No
         long = replace(mean, arguments=(operand,))
         raise TwoReadingsError(Form.POWER_OF_FUNCTION, head.place, written(short), written(long))
     return Applied(replace(mean, arguments=(operand,), is_bare=True), length)
+
+
+def is_drawn_in(over: s.Drawn | None, factor: s.Node) -> bool:
+    """Whether a factor holds a variable to which the script of a mean has given a law."""
+    drawn = {written(s.whole(each)) for each in over.variables} if over and over.mass else set()
+    return any(isinstance(each, s.Name) and each.letter in drawn for each in s.walk(factor))
 
 
 def of_its_base(factor: s.Node, mean: s.Function) -> s.Node:

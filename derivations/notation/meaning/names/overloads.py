@@ -15,7 +15,6 @@ from derivations.notation.meaning.names.words import as_word
 from derivations.notation.meaning.scope import Arbitrary, Formula
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
-from derivations.notation.syntax.writer import written
 from derivations.notation.text.vocabulary import PROBABILITY
 
 DENSITIES = ("p", "P", PROBABILITY, "q", "Q")
@@ -58,7 +57,7 @@ def chosen(known: Known, name: s.Name, found: Spelling, brackets: s.Brackets) ->
         agreeing = [key for key in agreeing if lettering(parameters_of(fitting[key])) == given]
     if len(agreeing) != 1:
         first, *_ = parameters_of(next(iter(fitting.values())))
-        rewritings = f"define {spelt}{written(brackets)} := ...", f"{spelt}({first} = ...)"
+        rewritings = f"define {spelt}(...) := ...", f"{spelt}({first or 'x'} = ...)"
         raise TwoReadingsError(Form.DENSITY, name.place, *rewritings)
     return Choice(agreeing[0], values)
 

@@ -138,6 +138,10 @@ def check_not_a_call(known: Known, head: s.Node, brackets: s.Brackets) -> None:
     if is_unclear or moves_with(known, factor, inside):
         meant = v.EXPECTATION + written(inside) if is_mean else f"define {written(factor)}(u) := ..."
         raise TwoReadingsError(Form.CALL, brackets.place, rf"{written(factor)} \cdot {tight(inside)}", meant)
+    value, names = known.value(name), s.variables_in(inside)
+    if brackets.is_tight and value and names and names <= value.reaches:  # as in r(a + h)
+        rewritings = rf"{name} \cdot {tight(inside)}", f"define {name}(u) := ..."
+        known.trace.doubt(Form.CALL, brackets.place, *rewritings)
     if brackets.is_tight:
         known.trace.note(Form.CALL, f"{written(factor)}{written(inside)} is a product")
 

@@ -35,10 +35,30 @@ def known_word(known: Known, run: list[Signed]) -> s.Node | None:
     word = None if any(sign for sign, _ in run[1:]) else spelt([*factors[:-1], core(factors[-1])])
     if not word or not known.readings(word):
         return None
-    if all(isinstance(each, s.Name) and known.readings(each) for each in map(core, factors)):
+    if could_be_a_product(known, [*factors[:-1], core(factors[-1])]):
         letters = r" \cdot ".join(map(written, factors))
         raise TwoReadingsError(Form.PLAIN_WORD, word.place, written(word), letters)
     return with_core(factors[-1], word)
+
+
+def could_be_a_product(known: Known, letters: list[s.Node]) -> bool:
+    """Whether they part into shorter names that all have values."""
+
+    def has_a_value(run: list[s.Node]) -> bool:
+        name = spelt(run) if run[1:] else run[0]
+        return isinstance(name, s.Name) and (name.letter in ("e", "I") or bool(known.readings(name)))
+
+    starts = [0]
+    for stop in range(1, len(letters)):
+        starts += [stop] * any(has_a_value(letters[start:stop]) for start in starts)
+    return any(has_a_value(letters[start:]) for start in starts[1:])
+
+
+def as_a_change(syntax: s.Node) -> s.Node:
+    r"""Where a name is introduced, a `\Delta w` at the start is one."""
+    first, *others = s.side_by_side(syntax)
+    change = spelt([first, *others[:1]]) if isinstance(first, s.Name) and first.letter in CHANGES else None
+    return s.product([change, *others[1:]]) if change else syntax
 
 
 def spelt(factors: list[s.Node]) -> s.Name | None:

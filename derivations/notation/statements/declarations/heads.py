@@ -10,7 +10,7 @@ from derivations.notation.meaning.names.known import INDEX_LETTERS, Known, spell
 from derivations.notation.meaning.names.lookup import CONSTANTS, as_one_name
 from derivations.notation.meaning.names.overloads import DENSITIES, lettering, parameters_of, stem
 from derivations.notation.meaning.names.samples import without_sample
-from derivations.notation.meaning.names.words import CHANGES, spelt
+from derivations.notation.meaning.names.words import as_a_change
 from derivations.notation.meaning.scope import Arbitrary, Formula, Indices, Signature, twin_of
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.parser import parse
@@ -65,7 +65,7 @@ def read_head(
     own = s.Name(name.place, name.letter, () if below else name.below, None if above else name.above)
     found = next(spellings(own))
     known.check_label(own, found)
-    inside = tuple(map(parameter, brackets.parts)) if brackets else ()
+    inside = tuple(map(parameter, map(as_a_change, brackets.parts))) if brackets else ()
     bars = brackets.bars if brackets else ()
     head = Head(found.name, name.place, above, below, inside, entries, bars, sample, has_bare_index)
     if len({*head.parameters, *entries}) < len(head.parameters) + len(entries):
@@ -74,10 +74,7 @@ def read_head(
 
 
 def parted(syntax: s.Node) -> tuple[s.Name, s.Brackets | None, tuple[str, ...]]:
-    first, *others = s.side_by_side(syntax)
-    if isinstance(first, s.Name) and first.letter in CHANGES and others:
-        change = spelt([first, others[0]])
-        first, others = (change, others[1:]) if change else (first, others)
+    first, *others = s.side_by_side(as_a_change(syntax))
     match as_one_name(first), *others:
         case (s.Name() as name,):
             return name, None, ()

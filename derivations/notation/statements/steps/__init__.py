@@ -21,10 +21,11 @@ from derivations.notation.statements.steps.sides import Condition, Said, Side, r
 from derivations.notation.statements.theory import Theory
 from derivations.notation.statements.ties import (
     check_derivatives,
-    check_functions,
     check_marks,
     check_parameters,
+    check_sums,
     check_takeover,
+    doubt_functions,
 )
 from derivations.notation.text.lines import Line
 from derivations.notation.text.remarks import is_plainly_a_reason, name_of
@@ -107,7 +108,8 @@ def step(theory: Theory, over: Binder, said: Said, place: Place) -> Step:
     derivatives = (each for trace in traces for each in trace.differentiations)
     check_derivatives(theory, derivatives, [*over.given, *said.supposed])
     check_parameters(theory, (each for trace in traces for each in trace.given))
-    check_functions(theory, said.claims, place)
+    check_sums(theory, (each for trace in traces for each in trace.hidden), place)
+    doubt_functions(theory, said.claims, place, traces[0])
     check_takeover(theory, over.points, {name for trace in traces for name in trace.names}, place)
     syntax = [each for side in said.sides for each in side.syntax]
 

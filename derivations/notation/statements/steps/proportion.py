@@ -29,7 +29,7 @@ def variables_of(theory: Theory, density: s.Node, trace: Trace) -> list[str]:
         drawn = theory.known().before_the_bar(density)
         has_bar = len(drawn) < len(density.arguments) - sum(density.scripts)
         names = [each.name for each in drawn if isinstance(each, s.Variable)]
-        if has_bar:  # a likelihood is proportional in what follows it
+        if len(drawn) < len(density.arguments):  # a likelihood is proportional in the others
             trace.doubt(Form.PROPORTION, density.place, r"p(u) \propto ...", r"L(v) \propto ...")
         if len(set(names)) == len(drawn) > 0 and (has_bar or len(drawn) == 1):
             return names
