@@ -211,6 +211,7 @@ REFUSED = {
         r"show \prod_i u_i \exp(-\sum_l v_l) = 0",
     ],
     Form.IMPLIED_RANGE: [
+        r"show \frac{\partial}{\partial u_j} \sum_{j < l} u_j u_l = 0",
         r"show \sum_{i, j \ge 1} u_i u_j = 0",
         r"show \sum_{i < l = 1}^{n} y_i y_l = 0",
         r"show \sum_{i \ne j, i = 1}^{d} u_i = 0",
@@ -299,14 +300,18 @@ REFUSED = {
         "assume b = a^2\ndefine s := \\partial_a b\nshow s = 0",
     ],
     Form.ONE_POINT: [
+        "let p, q: \\R \\to \\R\nassume p(q(a)) = a\nshow p'(q(a)) q'(a) = 1",
         "let q: \\R \\to \\R\nassume q(-a) = q(a)\nshow q'(-a) = -q'(a)",
         "let q: \\R \\to \\R\nshow q(a) = a^2 \\implies q'(a) = 2 a",
         "let q: \\R^d \\to \\R\nassume q(u) = u^T u\nshow q(v) = v^T v",
     ],
     Form.LATE_ARGUMENT: ["show D(a^2) = 0", "show D(r) = 0", r"show \partial_r \partial_a r^2 = 0"],
     Form.RANDOM_ARGUMENT: ["define p(s) := \\E[s Y]\nshow p(Y) = 0"],
-    Form.OUTCOMES: [r"show Y = 0 \implies \mathbb{E}[Y] = 0"],
-    Form.FOR_ONE_SIDE: [r"show u = v \iff u_i = v_i for i \in 1..d"],
+    Form.OUTCOMES: [r"show Y = 0 \implies \E[Y] = 0", r"show Y = a \implies Y = \E[Y]", r"show Y \ne 0"],
+    Form.FOR_ONE_SIDE: [
+        r"show u = v \iff u_i = v_i for i \in 1..d",
+        r"show u_i \ge 0 \implies u_i \le \sum_l u_l for i \in 1..d",
+    ],
     Form.PROPORTION: [r"show a b \propto a", r"show f(2 a) \propto a^3"],
     Form.OPTIMUM: ["assume a > 1\nshow \\arg\\min_a a^2 = 0", r"show \arg\min_{a \le \alpha} \alpha^2 = 0"],
 }

@@ -55,24 +55,26 @@ def doubt_functions(theory: Theory, step: Sequence[Claim | Law], place: Place, t
         assumed = [*(link.claim for link in theory.hypotheses), *given]
         for values in filter(None, map(given_by_formula, assumed)):
             value = values[0]
-            if any(all(is_elsewhere(part, each) for each in values) for part in t.walk(claim.gap)):
+            if any(is_elsewhere(part, values) for part in t.walk(claim.gap)):
                 head = f"{value.name}({min(value.argument.free).partition('#')[0]})"
                 trace.doubt(Form.ONE_POINT, place, f"define {head} := ...", f"assume {head} = y")
 
 
-def is_elsewhere(expr: t.Expr, value: t.Applied) -> bool:
-    """Whether it is the same function at another point, or a derivative of it."""
-    if not isinstance(expr, t.Applied) or expr.name != value.name:
+def is_elsewhere(expr: t.Expr, values: list[t.Applied]) -> bool:
+    """Whether it is one of their functions, at another point or with another derivative."""
+    if not isinstance(expr, t.Applied):
         return False
-    return expr.slopes != value.slopes or expr.argument(t.ONE) != value.argument(t.ONE)
+    known = [(each.slopes, each.argument(t.ONE)) for each in values if each.name == expr.name]
+    return bool(known) and (expr.slopes, expr.argument(t.ONE)) not in known
 
 
 def given_by_formula(claim: Proposition) -> list[t.Applied]:
-    """The values of f in an equation that looks like a law, such as f(x) = x^2 or f(-x) = f(x)."""
+    """The values of f in an equation that looks like a law, such as f(x) = x^2 or g(f(x)) = x."""
     if not isinstance(claim, Claim) or claim.relation != "=":
         return []
     values = [each for each in t.walk(claim.gap) if isinstance(each, t.Applied)]
-    if len({each.name for each in values}) == 1 and claim.left.free == claim.right.free:
+    variables = claim.free - {each.name for each in values}
+    if claim.left.free == claim.right.free or (len(variables) == 1 and len(values) > 1):
         return values if all(each.argument.free and each.high == t.ONE for each in values) else []
     for value, other in permutations(map(unguarded, (claim.left, claim.right))):
         if not isinstance(value, t.Applied) or value.slopes or value.name in other.free:

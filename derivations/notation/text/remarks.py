@@ -38,7 +38,7 @@ VERB = any_of(
 )
 QUALIFIER = any_of("in inside near small large to under any all some strictly roughly almost asymptotically")
 CAVEAT = any_of(
-    "if when whenever valid holds true provided unless only case mod modulo up_to evaluated "
+    "if when whenever valid holds true provided unless only case strict mod modulo up_to evaluated "
     "approx* ignor* neglect* omit* drop* round* linearis* lineariz* decimal* "
     "bit bits nat nats degrees percent hundred thousand million billion"
 )

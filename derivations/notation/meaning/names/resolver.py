@@ -194,4 +194,8 @@ def implied_indices(known: Known, syntax: s.Big) -> tuple[str, ...]:
             break
     if not indices:
         raise NotationError(rf"name a new index, as in `\{syntax.operator}_{{i=1}}^{{n}}`", syntax.place)
+    match syntax.condition:  # under a derivative by s_i, the i of i < j may be a new one
+        case s.Relation(_, (s.Name(_, first), s.Name()), _) if known.in_derivative and first in known.scope:
+            both, one = rf"\sum_{{k, {indices[0]} : ...}}", rf"\sum_{{{indices[0]} : ...}}"
+            raise TwoReadingsError(Form.IMPLIED_RANGE, syntax.place, both, one)
     return tuple(indices)

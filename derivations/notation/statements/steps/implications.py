@@ -22,8 +22,6 @@ from derivations.notation.text.lines import Line
 from derivations.notation.text.tokens import Token, split
 
 DEFINED = "both sides of an implication must be defined at every point"
-
-
 WORKED_OUT = r"a chain supposes one link, unless `\text{ and }` parts them, so the rest must be true"
 
 
@@ -35,20 +33,43 @@ def implications(over: Binder, chain: Chain, line: Line) -> Iterator[Said]:
         ways = {r"\implies": [(left, right)], r"\impliedby": [(right, left)]}
         claims: list[Claim | Law] = []
         for given, follows in ways.get(link.text, [(left, right), (right, left)]):
-            if given.holds(arrays.scalar(OUTCOME)) and not follows.holds(arrays.scalar(OUTCOME)):
-                raise TwoReadingsError(
-                    Form.OUTCOMES, link.place, f"assume {given.text}", rf"\mathbb{{1}}[{given.text}]"
-                )
-            if any(given.holds(point) and not follows.holds(point) for point in over.points.values()):
-                raise TwoReadingsError(
-                    Form.FOR_ONE_SIDE, link.place, f"assume {given.text} for ...", f"show {follows.text}"
-                )
+            check_pointwise(over, given, follows, link)
             claims += [for_all(each, given=given.claims) for each in follows.claims]
         text = f"({left.text}) {link.text} ({right.text})"
         defined = [Condition(is_defined(each), DEFINED) for each in left.claims + right.claims]
         supposed = [claim for given, _ in ways.get(link.text, []) for claim in given.claims]
         yield Said(claims, text, left.sides + right.sides, defined + inner, supposed)
         inner = []
+
+
+def check_pointwise(over: Binder, given: Said, follows: Said, link: Token) -> None:
+    """What is supposed is about one outcome, and one value of each index. A reader may suppose it of all."""
+    trace, outcome = follows.sides[0].trace, arrays.scalar(OUTCOME)
+    if given.holds(outcome):
+        rewritings = f"assume {given.text}", rf"\mathbb{{1}}[{given.text}]"
+        if not follows.holds(outcome):
+            raise TwoReadingsError(Form.OUTCOMES, link.place, *rewritings)
+        if any(isinstance(each, t.Expectation) for each in nodes_of(follows)):
+            trace.doubt(Form.OUTCOMES, link.place, *rewritings)
+    for point in filter(given.holds, over.points.values()):
+        rewritings = f"assume {given.text} for ...", f"show {follows.text}"
+        if not follows.holds(point):
+            raise TwoReadingsError(Form.FOR_ONE_SIDE, link.place, *rewritings)
+        if looks_elsewhere(over, [*nodes_of(given), *nodes_of(follows)]):
+            trace.doubt(Form.FOR_ONE_SIDE, link.place, *rewritings)
+
+
+def nodes_of(said: Said) -> Iterator[t.Expr]:
+    for each in said.claims:
+        yield from t.walk(each.claim.gap if isinstance(each, Law) else each.gap)
+
+
+def looks_elsewhere(over: Binder, nodes: list[t.Expr]) -> bool:
+    """Whether an array or a function is read both where the `for` stands, and at some other place."""
+    bound = frozenset().union(*(point.entry.free for point in over.points.values()))
+    named = [each for each in nodes if isinstance(each, t.Symbol | t.Applied)]
+    here = {each.name for each in named if each.free & bound}
+    return any(each.name in here and each.free.isdisjoint(bound) for each in named)
 
 
 def premises(chain: Chain, line: Line) -> list[Chain]:
