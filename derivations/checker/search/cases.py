@@ -7,9 +7,9 @@ from functools import partial
 from derivations.checker.kernel import rules
 from derivations.checker.kernel.context import Context, Prover, Theorem
 from derivations.checker.kernel.polynomial import value_of
-from derivations.checker.kernel.wellformed import UndefinedError
+from derivations.checker.kernel.wellformed import OPPOSITE, UndefinedError
 from derivations.checker.search import lemmas, trees
-from derivations.checker.search.guide import is_false
+from derivations.checker.search.guide import guide_of, is_false
 from derivations.checker.search.labels import labels
 from derivations.checker.search.rewriting import substituting
 from derivations.notation import tree as t
@@ -40,12 +40,19 @@ def splitting(
     if at_once and (theorem := then(context, claim) or substituting(context, claim, then)):
         return theorem
     with suppress(UndefinedError):
-        done = [fact.claim[::2] for fact in context.facts]
+        done = [fact.claim for fact in context.facts]
         for split in splits(context, claim) if depth else ():
-            if split[::2] not in done:
-                deeper = partial(splitting, depth=depth - 1, then=then, at_once=True)
-                return rules.cases(context, claim, split, deeper)
+            if split not in done and split._replace(relation=OPPOSITE[split.relation]) not in done:
+                return rules.cases(context, claim, split, partial(in_case, depth=depth - 1, then=then))
     return None
+
+
+def in_case(case: Context, claim: Claim, depth: int, then: Prover) -> Theorem | None:
+    """A case of an index that no sample point is in may be one that the hypotheses rule out."""
+    supposed = case.facts[-1].claim.gap
+    is_doubtful = trees.is_about_indices(supposed) and not guide_of(case).points.points(case)
+    theorem = lemmas.by_arithmetic(case, claim, lemmas.hypotheses(case, supposed)) if is_doubtful else None
+    return theorem or splitting(case, claim, depth, then, at_once=True)
 
 
 def branch_by_branch(context: Context, claim: Claim, then: Prover) -> Theorem | None:
@@ -126,14 +133,13 @@ def turning_points(context: Context, expr: t.Expr) -> Iterator[Claim]:
 
 
 def first_values(context: Context, index: t.Symbol) -> range:
-    """Of an index that has two limits, of which the lower is a number."""
+    """Of an index whose two limits are numbers."""
     bounds = (fact.claim for fact in context.facts if fact.claim.left == index)
-    limits = [each.right for each in bounds if each.relation in "≤≥" and each.right != t.OUTCOMES[1]]
-    numbers = [value_of(context.normal(limit)) for limit in limits]
-    if len(numbers) != 2 or (low := numbers[0]) is None:
-        return range(0)
-    last = low if numbers[1] is None else min(numbers[1], low + MAX_CASES)
-    return range(int(low), int(last) + 1)
+    limits = [each.right for each in bounds if each.relation in "≤≥"]
+    match [value_of(context.normal(limit)) for limit in limits]:
+        case [int(low), int(high)]:
+            return range(low, min(high, low + MAX_CASES) + 1)
+    return range(0)
 
 
 def in_reach(expr: t.Expr) -> Iterator[t.Expr]:

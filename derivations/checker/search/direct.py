@@ -18,7 +18,7 @@ from derivations.checker.kernel.wellformed import UndefinedError
 from derivations.checker.search import equations, lemmas, signs, sums, trees
 from derivations.checker.search.cases import splitting
 from derivations.checker.search.guide import guide_of, is_false
-from derivations.checker.search.laws.instances import at_indices
+from derivations.checker.search.laws.instances import chained
 from derivations.checker.search.rewriting import with_solved
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim
@@ -152,7 +152,7 @@ def surroundings(context: Context, claim: Claim, expr: t.Expr, cite: bool) -> li
     if context.laws or trees.has(expr, t.Greatest):
         near = [expr, claim.gap, *lemmas.gaps(context, known)]
         points = [fact.claim.gap for fact in context.facts if is_about_a_point(fact.claim, expr)]
-        known += at_indices(context, near + points) + signs.of_maxima(context, near, trees.subscripts(*near))
+        known += chained(context, near + points) + signs.of_maxima(context, near, trees.subscripts(*near))
         wider = t.Add((expr, *lemmas.gaps(context, known)))
         known += [each for each in lemmas.hypotheses(context, wider) if each not in known]
     sight = [claim.gap, expr, *lemmas.gaps(context, known)]

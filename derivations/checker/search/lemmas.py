@@ -83,9 +83,11 @@ def multiple_of(context: Context, claim: Claim, lemma: Theorem) -> Theorem | Non
     return None
 
 
-def scaled_to(context: Context, claim: Claim, lemma: Theorem, factor: t.Expr) -> Theorem | None:
-    """The claim's gap is the lemma's times a positive factor, if only over a common denominator."""
-    same = rules.algebra(context, Claim(claim.gap, "=", factor * lemma.claim.gap))
+def scaled_to(
+    context: Context, claim: Claim, lemma: Theorem, factor: t.Expr, equal: Prover = rules.algebra
+) -> Theorem | None:
+    """The claim's gap is the lemma's times a positive factor, as `equal` shows."""
+    same = equal(context, Claim(claim.gap, "=", factor * lemma.claim.gap))
     scaled = same and times(context, lemma, factor, claim.sign, context.guide.side_condition)
     return same and scaled and rules.algebra(context, claim, [scaled, same])
 

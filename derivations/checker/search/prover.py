@@ -44,7 +44,7 @@ from derivations.checker.search.standard.auxiliary import (
     sums_in_sight,
     with_positive_divisors,
 )
-from derivations.checker.search.standard.chance import by_cauchy_schwarz, by_markov
+from derivations.checker.search.standard.chance import by_cauchy_schwarz, by_markov, with_products_of_bounds
 from derivations.checker.search.standard.discrete import by_values
 from derivations.checker.search.standard.monotone import (
     by_equal_exponentials,
@@ -61,6 +61,7 @@ from derivations.notation.errors import LimitError
 
 FALSE = Claim(t.ZERO, ">")
 FIRST_TURN = 4_000  # steps of work
+LONG_TURN = 12_000  # for the way that proves most claims
 MAX_CONDITIONS = 4  # side conditions that get the whole search
 MAX_INDUCTIONS = 3  # variables that are tried
 
@@ -101,12 +102,15 @@ def search(context: Context, claim: Claim) -> Theorem | None:
     if is_false(context, claim):
         return None
     budget, unfinished = context.budget, list[Prover]()
-    if is_from_a_law(claim):  # this soon ends by itself, so it need not take turns
-        same_order = by_uniqueness if claim.sign == "=" else by_same_order
+    if trees.is_from_a_law(claim):  # this soon ends by itself, so it need not take turns
+        same_order = partial(by_uniqueness if claim.sign == "=" else by_same_order, then=on_whole_matrices)
         if theorem := within(budget.left // 4, same_order, context, claim):
             return theorem
     for way in ways(context, claim):
-        before, steps = budget.left, min(FIRST_TURN, budget.left // 4)
+        before, steps = (
+            budget.left,
+            min(LONG_TURN if way is briefly else FIRST_TURN, budget.left // 4),
+        )
         if theorem := within(steps, way, context, claim):
             return theorem
         if before - budget.left > steps // 2:  # a way may hold some work back for its last attempt
@@ -118,11 +122,6 @@ def search(context: Context, claim: Claim) -> Theorem | None:
     )
 
 
-def is_from_a_law(claim: Claim) -> bool:
-    """As the comparison under an argmin is."""
-    return any(map(trees.is_made_up, claim.free))
-
-
 def within(steps: int, way: Prover, context: Context, claim: Claim) -> Theorem | None:
     with suppress(LimitError, UndefinedError), context.budget.share(steps):
         return way(context, claim)
@@ -132,8 +131,8 @@ def within(steps: int, way: Prover, context: Context, claim: Claim) -> Theorem |
 def ways(context: Context, claim: Claim) -> Iterator[Prover]:
     """The cheap and common ones come first. Each gives up at once on a claim that is not of its kind."""
     completing = partial(by_completing_the_square, then=of_a_quadratic)
-    if is_from_a_law(claim):
-        yield completing
+    if trees.is_from_a_law(claim):
+        yield of_two_points if claim.sign == "=" else completing
     yield partial(branch_by_branch, then=flatly)
     yield partial(piece_by_piece, then=from_hypotheses)
     yield on_whole_matrices
@@ -146,7 +145,7 @@ def ways(context: Context, claim: Claim) -> Iterator[Prover]:
     yield partial(cutting, then=directly)
     yield partial(substituting, then=on_whole_matrices)
     yield directly
-    if not is_from_a_law(claim):
+    if not trees.is_from_a_law(claim):
         yield completing
     yield partial(by_logarithms, then=directly)
     yield partial(by_exponentials, then=directly)
@@ -163,8 +162,8 @@ def ways(context: Context, claim: Claim) -> Iterator[Prover]:
     yield partial(with_positive_divisors, then=from_hypotheses)
     if trees.has(claim.gap, t.Log, t.Exp, t.Power):
         yield partial(substituting, then=by_a_tangent, always=True)
-    if is_from_a_law(claim):
-        yield partial(from_logarithms, then=by_touching)
+    if trees.has(claim.gap, t.Expectation):
+        yield partial(with_products_of_bounds, then=by_moments)
     if trees.has(claim.gap, t.Log):
         yield partial(as_written, then=by_tangents)
     yield by_induction
@@ -199,12 +198,12 @@ def by_moments(context: Context, claim: Claim, then: Prover = directly) -> Theor
 
 
 def of_two_points(context: Context, claim: Claim) -> Theorem | None:
-    """Two points are equal, since one is as good as the other, which is known to be the only best."""
-    return (
-        by_completing_the_square(context, claim, of_a_quadratic)
-        or by_touching(context, claim)
-        or from_logarithms(context, claim, by_touching)
-    )
+    """Two points are equal, since one is supposed as good as the other, which is the only best."""
+
+    def by_the_gap(inner: Context, _: Claim) -> Theorem | None:
+        return by_completing_the_square(inner, claim, of_a_quadratic) or by_touching(inner, claim)
+
+    return by_the_gap(context, claim) or from_logarithms(context, claim, by_the_gap)
 
 
 def from_hypotheses(context: Context, claim: Claim) -> Theorem | None:

@@ -43,6 +43,11 @@ def is_made_up(name: str) -> bool:
     return name.find("#") > 0
 
 
+def is_from_a_law(claim: Claim) -> bool:
+    """Whether it is about an arbitrary point, as the comparison under an argmin is."""
+    return any(map(is_made_up, claim.free))
+
+
 def has_bound_index(expr: t.Expr) -> bool:
     return any(name.startswith("#") for name in expr.free)
 

@@ -44,7 +44,7 @@ def law_instances(context: Context, exprs: Sequence[t.Expr], wanted: Filter | No
 def bears_on(law: Law, sight: t.Expr) -> bool:
     """A law about a function needs that function in sight, and a law about sums needs a sum."""
     gap = law.claim.gap
-    if functions := {each.name for each in t.walk(gap) if isinstance(each, t.Applied)}:
+    if functions := functions_in(gap):
         return not functions.isdisjoint(sight.free)
     if not law.variables:
         return not gap.free.isdisjoint(sight.free)
@@ -57,6 +57,18 @@ def at_indices(context: Context, exprs: Sequence[t.Expr], wanted: Filter | None 
     indices = trees.subscripts(*exprs)[: lemmas.MAX_INDICES] if found else []
     every = (each for theorem in found for each in lemmas.instances(context, theorem, indices))
     return [each for each in every if lemmas.form(context, each)]
+
+
+def chained(context: Context, exprs: Sequence[t.Expr]) -> list[Theorem]:
+    """As `at_indices`, and then for the functions that those instances bring in."""
+    found = at_indices(context, exprs)
+    wider = [*exprs, *lemmas.gaps(context, found)]
+    new = functions_in(*wider) - functions_in(*exprs) if found else set()
+    return found + at_indices(context, wider, lambda law, _: not new.isdisjoint(law.free)) if new else found
+
+
+def functions_in(*exprs: t.Expr) -> set[str]:
+    return {each.name for expr in exprs for each in t.walk(expr) if isinstance(each, t.Applied)}
 
 
 def best_values(context: Context, law: Law, sight: t.Expr) -> list[Values]:

@@ -7,6 +7,7 @@ are read both as differences and as differences of logs, until one is a positive
 
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 from functools import partial
 
 from derivations.checker.kernel import laws, rules
@@ -19,31 +20,39 @@ from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law
 
 
-def by_same_order(context: Context, claim: Claim) -> Theorem | None:
-    if claim.sign not in ">≥":
-        return None
-    for known in comparisons(context, claim):
+def by_same_order(context: Context, claim: Claim, then: Prover) -> Theorem | None:
+    """`then` is asked whether two gaps are equal, where their normal forms are not."""
+    for known in comparisons(context, claim) if claim.sign in ">≥" else ():
         with suppress(UndefinedError):
-            scaled = partial(as_a_multiple, known)
-            if theorem := scaled(context, claim) or by_logarithms(context, claim, scaled):
-                return theorem
-            if log := logarithm_of(context, known):
-                scaled = partial(as_a_multiple, log)
+            for reading in readings(context, known):
+                scaled = partial(as_a_multiple, reading, then)
                 if theorem := scaled(context, claim) or by_logarithms(context, claim, scaled):
                     return theorem
     return None
 
 
-def as_a_multiple(known: Theorem, context: Context, claim: Claim) -> Theorem | None:
-    return rules.algebra(context, claim, [known]) or lemmas.multiple_of(context, claim, known)
+def readings(context: Context, known: Theorem) -> Iterator[Theorem]:
+    yield known
+    yield from filter(None, [logarithm_of(context, known)])
+
+
+def as_a_multiple(known: Theorem, then: Prover, context: Context, claim: Claim) -> Theorem | None:
+    if theorem := rules.algebra(context, claim, [known]) or lemmas.multiple_of(context, claim, known):
+        return theorem
+    poly, own = context.normal(claim.gap), lemmas.form(context, known)
+    ratios = {Fraction(poly[each]) / own[each] for each in poly if each in own}
+    if not ratios or min(ratios) < 0:
+        return None
+    attempts = (lemmas.scaled_to(context, claim, known, t.Number(ratio), then) for ratio in sorted(ratios))
+    return lemmas.first_of(attempts)
 
 
 def comparisons(context: Context, claim: Claim) -> Iterator[Theorem]:
-    """The newest hypothesis, and then each law at the arbitrary points of the claim, the newest first."""
-    for fact in [each for each in context.facts if not trees.is_about_indices(each.claim.gap)][-1:]:
-        if fact.claim.sign in ">≥":
-            found = lemmas.instances(context, fact, trees.subscripts(claim.gap))
-            yield from (each for each in found if lemmas.form(context, each))
+    """What is supposed last of an arbitrary point, and then each law at those of the claim."""
+    facts = (each for each in context.facts if each.claim.sign in ">≥" and trees.is_from_a_law(each.claim))
+    for fact in [each for each in facts if not trees.is_about_indices(each.claim.gap)][-1:]:
+        found = lemmas.instances(context, fact, trees.subscripts(claim.gap))
+        yield from (each for each in found if lemmas.form(context, each))
     for law in reversed(context.laws):
         if law.claim.sign in ">≥" and not law.claim.ranges:
             yield from at_arbitrary_points(context, law, claim, context.guide.side_condition)
@@ -60,12 +69,12 @@ def at_arbitrary_points(context: Context, law: Law, claim: Claim, prove: Prover)
                 yield from filter(None, [laws.specialise(context, law, {names[0]: point}, prove)])
 
 
-def by_uniqueness(context: Context, claim: Claim) -> Theorem | None:
+def by_uniqueness(context: Context, claim: Claim, then: Prover) -> Theorem | None:
     """A point is the only best one of some objective, since it is as good by one in the same order."""
 
     def premise(inner: Context, need: Claim) -> Theorem | None:
         is_comparison = not isinstance(need.left, t.Symbol)
-        theorem = by_same_order(inner, need) if is_comparison else None
+        theorem = by_same_order(inner, need, then) if is_comparison else None
         return theorem or inner.guide.side_condition(inner, need)
 
     for law in reversed(context.laws):

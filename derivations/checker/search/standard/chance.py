@@ -13,6 +13,7 @@ from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Range
 
 MAX_MEANS = 6
+MAX_BOUNDS = 4
 
 
 def by_cauchy_schwarz(context: Context, claim: Claim, then: Prover) -> Theorem | None:
@@ -41,6 +42,16 @@ def schwarz(context: Context, *means: t.Expectation) -> Theorem | None:
     first, second = (Range(t.fresh(""), *t.OUTCOMES) for _ in range(2))
     x, y = first.index, second.index
     return sums.pair_by_pair(context, (a(x) * b(y) + a(y) * b(x)) / 2 - c(x) * c(y), first, second, directly)
+
+
+def with_products_of_bounds(context: Context, claim: Claim, then: Prover) -> Theorem | None:
+    """If a ≤ X ≤ b, then (X - a) (b - X) is not negative, and nor is its mean. That bounds a variance."""
+    outcome = trees.new_index()
+    facts = (fact.claim for fact in lemmas.relevant(context.facts, claim.gap) if fact.claim.sign in ">≥")
+    bounds = [fact.at(outcome).gap for fact in facts if [each[1:] for each in fact.ranges] == [t.OUTCOMES]]
+    means = (sums.total(*t.OUTCOMES, outcome, a * b) for a, b in combinations(bounds[:MAX_BOUNDS], 2))
+    found = [*filter(None, (context.guide.side_condition(context, Claim(each, "≥")) for each in means))]
+    return lemmas.supposing(context, claim, found, then) if found else None
 
 
 def by_markov(context: Context, claim: Claim, then: Prover) -> Theorem | None:

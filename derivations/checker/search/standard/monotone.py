@@ -110,4 +110,6 @@ def logarithm_of(context: Context, fact: Theorem) -> Theorem | None:
     larger, smaller = both
     log, sign = t.Log(larger) - t.Log(smaller), fact.claim.sign
     ratio = lemmas.scaled_to(context, Claim(t.Exp(log), sign, t.ONE), fact, smaller**-1)
-    return ratio and rules.arithmetic(context, Claim(log, sign), [ratio, *rules.growth(context, log)])
+    return ratio and rules.arithmetic(
+        context, Claim(t.Log(larger), sign, t.Log(smaller)), [ratio, *rules.growth(context, log)]
+    )

@@ -135,14 +135,14 @@ def plain_bounds(context: Context, poly: Poly) -> Iterator[list[Theorem]]:
 
 
 def groupings(context: Context, poly: Poly) -> Iterator[list[Weighted]]:
-    """The logs as they stand, and then with the one log of a sum shared among the others."""
+    """The logs with the one log of a sum shared among the others, and then as they stand."""
     groups = weighted_logs(context, poly)
-    yield groups
     for weight, log in groups if len(groups) > 2 else ():
         others = [pair for pair in groups if pair != (weight, log)]
         share, powers = context.factor(context.normal(weight / t.Add(tuple(each for each, _ in others))))
         if not any(powers.values()):
             yield [(each, own + log * share) for each, own in others]
+    yield groups
 
 
 def summed_bounds(context: Context, poly: Poly) -> Iterator[list[Theorem]]:
