@@ -14,6 +14,6 @@ sums        puts a gap under one sum
 trees       questions about an expression
 
 standard/   the arguments of a first course, such as Cauchy-Schwarz
-laws/       hypotheses for all reals, and lemmas that are proved as such
+laws/       hypotheses for all reals, best points, and lemmas that are proved as such
 matrices/   the search on whole matrices
 """

@@ -8,12 +8,13 @@ last the gap is put under one sum, and its term is treated in the same way.
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
-from itertools import combinations
+from itertools import combinations, islice
 
 from derivations.checker.kernel import rules
 from derivations.checker.kernel.context import Context, Prover, Theorem
-from derivations.checker.kernel.polynomial import Poly, term_of, tree_of, value_of
+from derivations.checker.kernel.polynomial import Poly, add, scale, term_of, tree_of, value_of
 from derivations.checker.kernel.wellformed import UndefinedError
 from derivations.checker.search import equations, lemmas, signs, sums, trees
 from derivations.checker.search.cases import splitting
@@ -91,8 +92,13 @@ def from_lemmas(context: Context, claim: Claim, known: list[Theorem]) -> Theorem
 def remainders(
     context: Context, poly: Poly, multiples: list[Theorem]
 ) -> Iterator[tuple[Poly, list[Theorem]]]:
-    """The gap, and what the equations leave of it from either end. Each comes with what was taken."""
+    """The gap, and what the equations leave of it from either end. Each comes with what was taken.
+
+    Last, its constant term is written as a multiple of a total that is known, such as Σ w = 1.
+    """
     rests = [poly, *(equations.reduce(context, poly, multiples, pivot)[0] for pivot in (max, min))]
+    totals = (own for each in multiples if () in poly and () in (own := lemmas.form(context, each)))
+    rests += [add(poly, scale(own, -Fraction(poly[()]) / own[()])) for own in islice(totals, 1)]
     for rest in {tree_of(each): each for each in rests}.values():
         taken = context.normal(tree_of(poly) - tree_of(rest))
         yield rest, equations.reduce(context, taken, multiples)[1]

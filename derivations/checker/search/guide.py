@@ -109,7 +109,7 @@ class Guide:
             return theorem
         is_lawful = not trees.is_about_indices(expr) and any(helps(law, expr) for law in context.laws)
         facts = (fact.claim for fact in lemmas.relevant(context.facts, expr))
-        has_partial = any(trees.is_partial(fact) and may_bear_on(context, expr, fact) for fact in facts)
+        has_partial = any(trees.has_conditions(fact) and may_bear_on(context, expr, fact) for fact in facts)
         if not is_lawful and not has_partial:
             return None
         if self.nested >= MAX_NESTED:
@@ -179,7 +179,7 @@ class Guide:
         self, context: Context, claim: Claim, expr: t.Expr, plain_only: bool
     ) -> Theorem | None:
         def is_wanted(fact: Claim) -> bool:
-            return not (plain_only and trees.is_partial(fact)) and may_bear_on(context, expr, fact)
+            return not (plain_only and trees.has_conditions(fact)) and may_bear_on(context, expr, fact)
 
         known = lemmas.hypotheses(context, expr, is_wanted) + self.remembered(context, expr)
         known += at_indices(context, [expr], helps) if not plain_only else []
@@ -254,7 +254,7 @@ def plain_bounds(context: Context, expr: t.Expr) -> Iterator[Theorem]:
                 claim.gap.size <= SHORT and expr.size <= SHORT and trees.value_names(claim) <= expr.free
             )
         else:
-            is_plain = claim.free <= expr.free and not trees.is_partial(claim)
+            is_plain = claim.free <= expr.free and not trees.has_conditions(claim)
         instances = lemmas.instances(context, fact, trees.subscripts(expr)) if is_plain else ()
         yield from (each for each in instances if lemmas.form(context, each))
 

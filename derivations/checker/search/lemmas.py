@@ -148,8 +148,12 @@ def hypotheses(
 
 
 def counted(fact: Theorem, expr: t.Expr) -> list[t.Symbol]:
-    """If the fact is about counts such as Σ_i [y_i = k], each k at which the expression has such a count."""
-    if not fact.claim.ranges or not trees.has(expr, t.Sum) or not trees.has(fact.claim.gap, *TESTS):
+    """If the fact is about counts such as Σ_i [y_i = k] or Pr(Y = k), each k at which `expr` has one."""
+    if (
+        not fact.claim.ranges
+        or not trees.has(expr, t.Sum, t.Expectation)
+        or not trees.has(fact.claim.gap, *TESTS)
+    ):
         return []
     tests = (each for each in t.walk(expr) if isinstance(each, TESTS))
     return [each for each in trees.sizes(*tests) if each.name in expr.free][:MAX_INDICES]

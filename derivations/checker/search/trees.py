@@ -132,6 +132,12 @@ def is_partial(claim: Claim) -> bool:
     return not all(is_total(each) for side in (claim.left, claim.right) for each in t.walk(side))
 
 
+@lru_cache(maxsize=10_000)
+def has_conditions(claim: Claim) -> bool:
+    """Whether it could be undefined for some reason other than an index out of range."""
+    return not all(is_total(each) or isinstance(each, t.Within) for each in t.walk(claim.left + claim.right))
+
+
 def is_total(node: t.Expr) -> bool:
     """Whether it is defined wherever its parts are."""
     if isinstance(node, t.Power):

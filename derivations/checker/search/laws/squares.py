@@ -56,6 +56,9 @@ def squares(context: Context, excess: t.Expr, claim: Claim) -> Iterator[Square]:
 
 
 def square_about(context: Context, excess: t.Expr, centre: Guess) -> Square | None:
+    functions = (each for each in t.walk(context.simple(excess)) if isinstance(each, t.Elementary))
+    if any(centre.name in each.free for each in functions):
+        return None
     h = Variable(t.fresh("h"), axes=tuple((low, high) for _, low, high in centre.ranges))
     names, indices = centre.value.names, tuple(each.index for each in centre.ranges)
 

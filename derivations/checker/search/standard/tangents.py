@@ -90,7 +90,7 @@ def by_touching(context: Context, claim: Claim) -> Theorem | None:
     reversed_bounds = [-fact.claim.gap for fact in facts if fact.claim.sign == "≥"]
     for gap in [claim.gap] if claim.sign == ">" else reversed_bounds if claim.sign == "=" else []:
         with suppress(UndefinedError):
-            for groups in groupings(context, context.normal(gap)):
+            for groups in filter(None, groupings(context, context.normal(gap))):
                 if theorem := at_first_log(context, claim, gap, groups):
                     return theorem
     return None
