@@ -1,6 +1,7 @@
 """No use of the kernel's public names yields a false theorem."""
 
 import copy
+import re
 from fractions import Fraction
 from pathlib import Path
 
@@ -121,8 +122,6 @@ def test_a_law_holds_only_at_values_that_are_defined_and_meet_what_is_given(cont
 
 def test_only_the_kernel_uses_its_private_names():
     kernel = Path(rules.__file__).parent
-    private = ("_conclude", "._forms", "._sorts", "._bound", "object.__new__")
-    users = {
-        path.parent for path in kernel.parents[1].rglob("*.py") if any(map(path.read_text().count, private))
-    }
+    private = re.compile(r"\b_conclude\b|\._(forms|sorts|bound)\b|object\.__new__")
+    users = {path.parent for path in kernel.parents[1].rglob("*.py") if private.search(path.read_text())}
     assert all(each.is_relative_to(kernel) for each in users) and kernel in users
