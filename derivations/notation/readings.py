@@ -199,6 +199,11 @@ class Form(Enum):
         "Round the whole, if what follows holds the index wherever what is supposed does",
         r"`u = v \iff u_i = v_i for i \in 1..d`",
     )
+    ASSIGNMENT = Row(
+        "an equation, or a new value",
+        "In a chain, `:=` recalls a definition",
+        "`a := a + 1`; an `a := b` that fails, if `a` was only declared",
+    )
     PROPORTION = Row(
         "proportional in some variables, or in others",
         r"In `u`, if the chain starts with `p(u)` or `p(u \mid v)`",

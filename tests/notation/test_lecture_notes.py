@@ -132,6 +132,11 @@ PAIR = r"""
 let x, y \in \{0, 1\}
 define p(x, y) := \frac14
 """
+LABELS = r"""
+let n \in \N
+let \phi_{k \mid y = 0}, \phi_{k \mid y = 1} \in \R for k \in 1..n
+let w^{(\text{old})}, w^{(\text{new})} \in \R
+"""
 
 # Declarations, a left side, the right side that it has, and one that it has not.
 CLAIMS = [
@@ -187,6 +192,15 @@ CLAIMS = [
     (SETS + r"define V := \{n + 1\}", "|V|", "1", "n + 1"),
     (PAIR, r"\E_{(x, y) \sim p}[(x y - \E_{(x, y) \sim p}[x y])^2]", "3 / 16", "1 / 4"),
     (SETS + r"assume u_1 = 0, u_i > 0 \quad \forall i \in 2..n", "u_1", "0", "1"),
+    (
+        LABELS,
+        r"\sum_{k = 1, \dots, n} \phi_{k \mid y=1}",
+        r"\sum_k \phi_{k|y=1}",
+        r"\sum_k \phi_{k|y=0}",
+    ),
+    (LABELS, r"w^{(\text{old})} n^{[n = 1]}", r"w^{\textsf{(old)}}", r"w^{(\text{new})}"),
+    (LABELS, r"\underbrace{n \mathrm{\;} n}_\mathrm{Bias^2}", "n^2", "n"),
+    (DESCENT + r"assume w = \arg\min_{u \in \R^d} J(u)", "w", r"\arg\min_w 2 J(w)", r"\arg\max_w J(w)"),
     (DESCENT, r"\nabla_w J(w_t)", "2 w_t", "0"),
     (r"let a_\mathbf{v}, a_\mathcal{D} \in \R", r"a_\mathbf{v}", r"a_{\mathbf{v}}", r"a_\mathcal{D}"),
     (KERNEL, "z^T K z", r"\sum_{i, j} z_i z_j K(x_i, x_j)", r"\sum_i z_i^2 K_{ii}"),
@@ -271,6 +285,9 @@ REFUSED = [
     (PAIR, r"\E_{(x, y) \sim p}[x - y][x - y] = 0", "can be read two ways"),
     (r"let s, \mathrm{se} \in \R", "s e^2 = 0", "a product of letters"),
     (r"let n, \mathrm{SS}, \mathrm{nSS} \in \R", r"n \, SS = 0", "a product of letters"),
+    (DESCENT, r"w := w - \nabla_w J(w) = -w", "an assignment is out of"),
+    (DESCENT, r"w^T w) = J(w)", "did not expect"),
+    (DESCENT, r"(w^T w = J(w)", "do not match"),
     (SETS, "S^T u = 0", "a set stands only after"),
     (SETS, "S_1 = 0", "expected 0 indices"),
     (ARRAYS, r"(u_d, \dots, u_1)^T = u", "every index between"),
@@ -314,6 +331,8 @@ def test_what_could_mislead_is_refused(declarations, claim, cause):
         (r"\nabla_w J(w) = 3 w = 0 \implies w = 0", "unknown"),
         (r"\nabla_w J(w) = 2 w \in \R^d", "proved"),
         (r"1 / J(w) \in \R", "refuted"),
+        (r"\text{The gradient:} \quad \nabla_w J(w) \propto \mathbf{\mathbf{I}} w", "proved"),
+        (r"\nabla_w J(w) \propto w_t", "refuted"),
     ],
 )
 def test_every_link_of_a_chain_is_checked(claim, verdict):

@@ -312,6 +312,7 @@ REFUSED = {
         r"show u = v \iff u_i = v_i for i \in 1..d",
         r"show u_i \ge 0 \implies u_i \le \sum_l u_l for i \in 1..d",
     ],
+    Form.ASSIGNMENT: ["show a := b^2"],
     Form.PROPORTION: [r"show a b \propto a", r"show f(2 a) \propto a^3"],
     Form.OPTIMUM: ["assume a > 1\nshow \\arg\\min_a a^2 = 0", r"show \arg\min_{a \le \alpha} \alpha^2 = 0"],
 }

@@ -41,7 +41,9 @@ class Binder:
     def over_its_own_set(self, name: str, place: Place) -> "Binder":
         """With no set beside it, a name runs over that of its declaration, if nothing has narrowed that."""
         theory, where = self.theory, declared_region(self.theory, name)
-        is_narrowed = sum(name in link.claim.free for link in theory.hypotheses) > len(where.bounds)
+        best = {link.place for link in theory.best_points}  # to be the best point narrows nothing
+        hypotheses = (link.claim for link in theory.hypotheses if link.place not in best)
+        is_narrowed = sum(name in each.free for each in hypotheses) > len(where.bounds)
         if is_narrowed or all(each.name != name for each in theory.declared.variables):
             raise TwoReadingsError(Form.OPTIMUM, place, rf"{name} \in \mathbb{{R}}^d", f"{name} > 0")
         axes = (axis for each in theory.scope.values() if isinstance(each, Value) for axis in each.array.axes)

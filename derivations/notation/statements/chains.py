@@ -78,6 +78,8 @@ def relations(tokens: list[Token], line: Line) -> Chain:
         beyond = next((token for token in tokens if token.text in v.OUT_OF_REACH), None)
         if beyond:
             raise NotationError(f"{v.OUT_OF_REACH[beyond.text]} is out of the checker's reach", beyond.place)
+        if sum(token.nesting for token in tokens):
+            raise NotationError("the brackets on this line do not match", tokens[0].place)
         is_first = not tokens or tokens[0] is line.tokens[0]
         raise NotationError(
             f"`{line.keyword}` needs a relation, such as `=`", line.place if is_first else tokens[0].place

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from derivations.notation import tree as t
-from derivations.notation.claims import Claim, Declared, Link
+from derivations.notation.claims import Declared, Link
 from derivations.notation.errors import MAX_UNFOLDING, Budget, Place
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import Array
@@ -30,7 +30,7 @@ class Theory:
     declared: Declared = field(default_factory=Declared)
     hypotheses: tuple[Link, ...] = ()
     freed: Mapping[Value, Value] = field(default_factory=dict)
-    best_points: tuple[Claim, ...] = ()
+    best_points: tuple[Link, ...] = ()
 
     def naming(self, name: str, meaning: Value | Formula | Arbitrary) -> "Theory":
         return replace(self, scope={**self.scope, name: meaning})

@@ -113,7 +113,8 @@ def check_sums(theory: Theory, hidden: Iterable[tuple[str, frozenset[str]]], pla
 
 def ties(theory: Theory) -> list[Claim]:
     r"""The equations that are assumed, and one that ties the y of `y = \arg\min f` to all that f holds."""
-    return [*equations(link.claim for link in theory.hypotheses), *theory.best_points]
+    best = (link.claim for link in theory.best_points if isinstance(link.claim, Claim))
+    return [*equations(link.claim for link in theory.hypotheses), *best]
 
 
 def equations(propositions: Iterable[Proposition]) -> Iterator[Claim]:

@@ -29,7 +29,9 @@ def name(cursor: Cursor, parse: Parse) -> s.Node:
     if texts(above) == ["-"] and cursor.token.is_tight and cursor.token.is_number:
         cursor.fail(f"TeX raises only the sign here: write `^{{-{cursor.token.text}}}`", above[0].place)
     label = above[:-1] if len(above) > 1 and is_transpose(above[-1:]) else above
-    if is_label(label) and label[0].text not in (v.TRANSPOSE, v.EULER) and texts(above)[:-1] != ["-"]:
+    if texts(label[::2]) == ["(", ")"] and len(label) == 3 and label[1].words:  # as in w^{(\text{old})}
+        text, above = f"{text}^{{({label[1].text})}}", above[3:]
+    elif is_label(label) and label[0].text not in (v.TRANSPOSE, v.EULER) and texts(above)[:-1] != ["-"]:
         text, above = f"{text}^{script(label[0].text)}", above[1:]
     elif is_index(label) and not is_transpose(above):
         return raised(s.Name(place, *lowered(text, below, parse), parse(label)), above[len(label) :], parse)
@@ -42,6 +44,9 @@ def lowered(text: str, below: list[Token], parse: Parse) -> tuple[str, tuple[s.N
         return f"{text}_{script(below[0].text)}", ()
     if text in v.EXPECTATIONS and split(below, r"\sim", r"\mid", "|")[1]:
         return text, (drawn(below, parse),)
+    match below:
+        case [*indices, Token(text="|" | r"\mid"), given, Token(text="="), value] if value.is_number:
+            return rf"{{{text}_{{\mid {given.text} = {value.text}}}}}", several(indices, parse)
     return text, several(below, parse)
 
 
@@ -73,7 +78,9 @@ def is_label(tokens: list[Token]) -> bool:
 def is_index(tokens: list[Token]) -> bool:
     """Whether a superscript is one pair of brackets, or plain letters, and so may be no exponent."""
     is_bracketed = texts(tokens[:1]) in (["("], ["["]) and partner(tokens, 0) == len(tokens) - 1
-    return is_bracketed or (bool(tokens) and all(token.is_letter for token in tokens))
+    return (is_bracketed and not is_condition(tokens[1:-1])) or (
+        bool(tokens) and all(token.is_letter for token in tokens)
+    )
 
 
 def is_transpose(tokens: list[Token]) -> bool:
@@ -93,7 +100,7 @@ def letter(cursor: Cursor) -> str:
         if not cursor.at(*STYLES):
             cursor = Cursor(cursor.argument(), first.place)
     token = cursor.take()
-    fonts, accents = ([style for style in styles if style in kind] for kind in (v.FONTS, v.ACCENTS))
+    fonts, accents = [*v.FONTS.intersection(styles)], [style for style in styles if style in v.ACCENTS]
     if token.text in ("0", "1") and styles in ([r"\mathbf"], [r"\vec"]) and cursor.at(""):
         return rf"\mathbf{{{token.text}}}"
     if not token.is_name or len(fonts) > 1 or len(accents) > 2 or (styles and not cursor.at("")):

@@ -15,7 +15,7 @@ from derivations.notation.syntax.ranges import BIG, builder, is_builder
 from derivations.notation.syntax.writer import plain, written
 from derivations.notation.text import vocabulary as v
 from derivations.notation.text.braces import as_printed
-from derivations.notation.text.tokens import PROSE, Token, latex
+from derivations.notation.text.tokens import PROSE, SEVERAL_WORDS, Token, latex
 
 ENDS = {"", "+", "-", ",", ";", ":", r"\mid", "&", "\\\\", v.DIFFERENTIAL, *v.VERBS}
 TAKES_FACTORIAL = s.Number | s.Name | s.Brackets | s.Entry | s.Bars
@@ -276,6 +276,8 @@ def complaint(token: Token) -> str:
         return rf"`{token.shown}` stands alone on one side of a relation, in a `show` or an `assume`"
     if text == PROSE:
         return "words cannot stand inside a formula: put a reason at the end of its row, or after `#`"
+    if text == SEVERAL_WORDS:
+        return r"an upright font goes on one word, as in `\operatorname{softmax}`"
     if text == "*":
         return r"write a product with `\cdot`, or with no sign"
     if text.startswith("\\") and text not in ENDS and not token.nesting:

@@ -11,6 +11,7 @@ from derivations.notation.syntax.cursor import Cursor, Parse, texts
 from derivations.notation.syntax.enclosures import with_given_bar
 from derivations.notation.syntax.names import index_name
 from derivations.notation.text import vocabulary as v
+from derivations.notation.text.quantifiers import up_to
 from derivations.notation.text.tokens import Token, latex, partner, split
 
 BIG: dict[str, s.Operator] = {r"\sum": "sum", r"\prod": "prod", r"\max": "max", r"\min": "min"}
@@ -99,6 +100,8 @@ def with_bounds_on_last_index(head: list[Token]) -> list[Token]:
     r"""`1 \le i, j \le n` as `i, 1 \le j \le n`, where the indices that come first share the limits."""
     sides, signs = split(head, *v.VERBS)
     match sides, signs:
+        case [names, values], [Token(text="=") as sign] if members := up_to(sign, values):  # i = 1, ..., n
+            return [*names, *members]
         case [[low], [first], [second], high], [opening, between, closing] if low.is_number:
             if texts([opening, closing]) == ["≤", "≤"] and between.text in "<≤≠":  # 1 ≤ i < j ≤ n
                 comma, colon = (Token(mark, mark, low.place) for mark in ",:")

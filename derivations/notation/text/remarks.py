@@ -39,7 +39,6 @@ VERB = any_of(
 QUALIFIER = any_of("in inside near small large to under any all some strictly roughly almost asymptotically")
 CAVEAT = any_of(
     "if when whenever valid holds true provided unless only case strict mod modulo up_to evaluated "
-    "approx* ignor* neglect* omit* drop* round* linearis* lineariz* decimal* "
     "bit bits nat nats degrees percent hundred thousand million billion"
 )
 DENIAL = any_of("no not none nor nowhere unique* once twice exactly sometimes always solution* impossible")
@@ -54,7 +53,7 @@ RULE = any_of(
 )
 MOVE = any_of(
     "expan* multipl* divid* add adding subtract* cancel* simplif* factor* collect* combin* group* regroup* "
-    "rearrang* reorder* rewrit* writ* swap* exchang* interchang* split* pull* move moving take taking plug* "
+    "remov* rearrang* reorder* rewrit* writ* swap* exchang* interchang* split* pull* move moving take taking plug* "
     "substitut* complet* distribut* differentiat* derivative* gradient* transpos* telescop*"
 )
 CONSEQUENCE = any_of("which whence so hence thus then therefore equal* get give* obtain yield* result*")
@@ -70,6 +69,7 @@ DENIES = pattern(rf"^\W*{VERB}", DENIAL)
 QUALIFIES = pattern(rf"^\W*{QUALIFIER}", CAVEAT, r"\bbase (\$|[b-z0-9]\b)")
 SUPPOSES = pattern(
     any_of("assum* suppos* requir*"),
+    any_of("approx* ignor* neglect* omit* drop* round* linearis* lineariz* decimal*"),
     r"[=<>≤≥≠]|\\(leq?|geq?|neq?|in)\b",  # a relation
     rf"(\b(for|at|setting)|{KIND}) (\$|[b-z0-9]\b|a\W*$)",  # for x, positive x
     rf"(\$|\b[b-z]) (non-)?{KIND}",  # x positive
@@ -109,12 +109,20 @@ def without_reasons(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]
             reason = reasons[token.place] = []
             check_not_a_unit(kept[-1], token)
             kept = without_stop(kept)
-        if reason is None:
+        if reason is None and is_a_heading(kept, token):
+            reasons[token.place] = [token]
+        elif reason is None:
             kept.append(as_name(token))
             depth += token.nesting
         else:
             reason.append(token)
     return kept, {place: as_prose(reason) for place, reason in reasons.items()}
+
+
+def is_a_heading(before: list[Token], token: Token) -> bool:
+    """Words that open a row, and end with a colon."""
+    opens_a_row = all(each.text == NEW_CHAIN for each in without_stop(before)[-1:])
+    return token.text == PROSE and token.words.rstrip().endswith(":") and opens_a_row
 
 
 def check_not_a_unit(before: Token, words: Token) -> None:

@@ -12,6 +12,7 @@ from derivations.notation.text import vocabulary as v
 from derivations.notation.text.macros import Macro, expand
 
 PROSE = r"\text"  # the text of a token that holds words, and not one name
+SEVERAL_WORDS = r"\mathrm"  # that of a token which may stand only in a note
 BALANCED = reduce(lambda inner, _: rf"(?:[^{{}}]|\{{{inner}\}})*", range(6), "[^{}]*")  # to a depth of 6
 UPRIGHT_WORD = re.compile(
     r"\\(?P<font>text(?:rm|normal|it|sf|tt|bf)?|mbox|mathrm|mathsf|operatorname\*?)"
@@ -28,6 +29,7 @@ OLD_FORMS = {
     re.compile(rf"(\\text[a-z]{{0,2}})\s*\{{\s*\\textcolor\{{\w+\}}(\{{{BALANCED}\}})\s*\}}"): r"\1\2",
     re.compile(r"\\(?:mbox|text)\s*\{\s*\\bf\s+([A-Za-z])\s*\}"): r"\\textbf{\1}",
     re.compile(r"\\text[a-z]{0,2}\{(\([a-z0-9](?:[-+][0-9])?\))\}(?=\s*\})"): r"\1",
+    re.compile(r"\\text[a-z]{0,2}\{\(([a-z]{2,})\)\}(?=\s*\})"): r"(\\mathrm{\1})",
     re.compile(r"\\(?:mbox|text)\s*\{\s*(\\text(?:bf|it)\s*\{[^{}]*\})\s*\}"): r"\1",
     re.compile(r"\\(?:text\w*|mbox)\s*\{\s*(if|when|for[a-z ]*?) +\$([^$]+)\$[ .,]*\}"): r"\\text{\1 } \2",
     re.compile(r"(?<=[_^])\s*(\\(?:mathbf|mathcal|boldsymbol|bm)\s*\{\s*\\?[A-Za-z]+\s*\})"): r"{\1}",
@@ -186,8 +188,8 @@ def upright(found: re.Match[str], place: Place) -> Token:
     if re.fullmatch("[A-Za-z][A-Za-z0-9-]*" if is_text else "[A-Za-z][A-Za-z0-9]*", word):
         is_name = not is_text or word == inside or word.isupper()
         return Token(rf"\mathrm{{{word}}}" if is_name else PROSE, shown, place, inside)
-    if not is_text:
-        raise NotationError(rf"`\{found['font']}` goes on one word, as in `\operatorname{{softmax}}`", place)
+    if word and not is_text:
+        return Token(SEVERAL_WORDS, shown, place)
     return Token(PROSE if word else "~", shown, place, inside)
 
 

@@ -50,7 +50,7 @@ class Argument(NamedTuple):
     steps: list[Step]
     over: Binder
     last: Array | None
-    best_points: list[Claim]
+    best_points: list[Link]
 
     @property
     def links(self) -> list[Link]:
@@ -63,7 +63,7 @@ class Argument(NamedTuple):
 def argument(theory: Theory, line: Line) -> Argument:
     check_remarks(theory, line)
     over = binder(theory, line.halves()[1], line.place)
-    steps, last, best_points = [], None, list[Claim]()
+    steps, last, best_points = [], None, list[Link]()
     for chain in (several := chains(line)):
         if chain.is_logical:
             found, last = [*implications(over, chain, line)], None
@@ -71,7 +71,7 @@ def argument(theory: Theory, line: Line) -> Argument:
             sides = read_sides(over.theory, chain, line.place)
             found = [*relations(over.theory, chain, sides)]
             check_marks([each for side in sides for each in side.trace.differentiations])
-            best_points += points_with_objectives(over.theory, sides)
+            best_points += [Link(each, chain.links[0].place) for each in optimal(over.theory, sides)]
             before, last = (side.array for side in sides[-2:])
             last = arrays.fit(last, before) if last and before else last
         is_ranged = len(several) == 1 or any(said.holds(at) for said in found for at in over.points.values())
@@ -97,7 +97,8 @@ def check_remarks(theory: Theory, line: Line) -> None:
             raise TwoReadingsError(Form.WORDS, place, f"# {remark}", rf"\cdot \text{{{words}}}")
 
 
-def points_with_objectives(theory: Theory, sides: list[Side]) -> list[Claim]:
+def optimal(theory: Theory, sides: list[Side]) -> list[Claim]:
+    """Each point that the chain calls best, with its objective."""
     sets = [side.tokens for side in sides if optima.is_optimum(side.tokens)]
     objectives = [optima.optimum(theory, tokens, Trace()).objective for tokens in sets]
     return [Claim(side.array.entry.body, "=", each) for side in sides if side.array for each in objectives]

@@ -2,6 +2,7 @@ r"""What `p(\theta \mid D) \propto f` claims: that their ratio is not 0, and is 
 
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law
+from derivations.notation.meaning.arrays import Array, alike
 from derivations.notation.meaning.scope import Trace
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements.binders import Binder
@@ -19,8 +20,22 @@ def proportional(theory: Theory, subject: s.Node, sides: list[s.Node], trace: Tr
     trace.note(Form.PROPORTION, f"the ratio is the same for every {', '.join(elsewhere.points)}")
     left, right = map(theory.context().number, sides)
     other_left, other_right = map(elsewhere.theory.context().number, sides)
-    vanish_together = Claim(t.Indicator(left, "=", t.ZERO), "=", t.Indicator(right, "=", t.ZERO))
-    return [elsewhere.around(Claim(left * other_right, "=", other_left * right)), vanish_together]
+    return [
+        elsewhere.around(Claim(left * other_right, "=", other_left * right)),
+        vanish_together(left, right),
+    ]
+
+
+def parallel(left: Array, right: Array) -> list[Claim | Law]:
+    """Of two columns, the ratio is the same for every entry."""
+    left, right = alike([left, right], "compare")
+    (i,), (j,) = left.ranges(), left.ranges()
+    u_i, u_j, v_i, v_j = (column.entry(at.index) for column in (left, right) for at in (i, j))
+    return [Claim(u_i * v_j, "=", u_j * v_i, (i, j)), vanish_together(u_i, v_i)._replace(ranges=(i,))]
+
+
+def vanish_together(left: t.Expr, right: t.Expr) -> Claim:
+    return Claim(t.Indicator(left, "=", t.ZERO), "=", t.Indicator(right, "=", t.ZERO))
 
 
 def variables_of(theory: Theory, density: s.Node, trace: Trace) -> list[str]:

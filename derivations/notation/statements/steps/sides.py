@@ -15,7 +15,7 @@ from derivations.notation.statements import optima
 from derivations.notation.statements.chains import Chain
 from derivations.notation.statements.relations import compared, is_defined, related
 from derivations.notation.statements.sets import region
-from derivations.notation.statements.steps.proportion import proportional
+from derivations.notation.statements.steps.proportion import parallel, proportional
 from derivations.notation.statements.theory import Theory
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import plain
@@ -72,7 +72,9 @@ def read_sides(theory: Theory, chain: Chain, place: Place) -> list[Side]:
 def relations(theory: Theory, chain: Chain, sides: list[Side]) -> Iterator[Said]:
     for (left, right), link in zip(pairwise(sides), chain.links, strict=True):
         try:
-            if link.text == v.PROPORTIONAL and all(side.syntax for side in (sides[0], left, right)):
+            if link.text == v.PROPORTIONAL and left.array and right.array and left.array.layout == "r":
+                claims = parallel(left.array, right.array)
+            elif link.text == v.PROPORTIONAL and all(side.syntax for side in (sides[0], left, right)):
                 right.trace.names |= left.trace.names
                 claims = proportional(theory, sides[0].syntax[0], left.syntax + right.syntax, right.trace)
             else:
@@ -95,6 +97,8 @@ def relation(theory: Theory, left: Side, link: Token, right: Side) -> list[Claim
 
     is_set = optima.is_optimum(left.tokens), optima.is_optimum(right.tokens)
     if left.array and right.array:
+        if link.shown.endswith((":=", r"\coloneqq")):
+            check_not_an_assignment(theory, left, link, right)
         if link.text == "≠" and (left.array.is_random or right.array.is_random):
             right.trace.doubt(Form.OUTCOMES, link.place, r"\Pr(X = Y) = 0", r"\Pr(X = Y) < 1")
         return [*related(left.array, link.text, right.array)]
@@ -108,6 +112,16 @@ def relation(theory: Theory, left: Side, link: Token, right: Side) -> list[Claim
     if link.text == "=" and any(is_set) and (point := left.array or right.array):
         return optima.is_the_only(point, best(left if is_set[0] else right))
     raise ShapeError(r"a set may only follow `\in`, or stand beside `=` if it is an `\arg\min`")
+
+
+def check_not_an_assignment(theory: Theory, left: Side, link: Token, right: Side) -> None:
+    """In a chain, `:=` may recall a definition. In `w := w - g`, it gives w a new value."""
+    head = s.whole(left.syntax[0])
+    name = head.name if isinstance(head, s.Variable | s.Call) else ""
+    if name in right.trace.names:
+        raise ShapeError("an assignment is out of the checker's reach: give the new value a name of its own")
+    if (value := theory.known().value(name)) and not value.definition:
+        right.trace.doubt(Form.ASSIGNMENT, link.place, f"define {name} := ...", f"show {name} = ...")
 
 
 def member(theory: Theory, array: Array, side: Side, link: Token) -> list[Claim | Law]:
