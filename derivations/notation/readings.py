@@ -98,7 +98,8 @@ class Form(Enum):
     LABEL = Row(
         "a name of its own, or an entry",
         r"`\beta_0`, `G_L` and `W^{(1)}` are names where they were declared so",
-        "`u_1` if it is a name and `u` has such an entry too; `G_L` if `L` is a whole number",
+        "`u_1` if it is a name and `u` has such an entry too; `G_L` if `L` is a whole number; "
+        "a `u_j` that is out of range, if `u_0` is a name",
     )
     INDEX_RUN = Row(
         "two indices, or one",
@@ -170,7 +171,8 @@ class Form(Enum):
         "a name that is held fixed, or one that moves with the variable",
         r"Declared names are held fixed and defined ones move, in a derivative and under `\arg\min`",
         r"`\partial_a b` after `assume b = a^2` or `b = \arg\min_u f(u, a)`; "
-        r"`\frac{d}{da}` after any equation in `a` and `b` alone; "
+        r"`\frac{d}{da}` after any equation in `a` and `b` alone, or in `x` and `y`; "
+        r"`\partial_{h_0} h_1` after `assume h_1 = 2 h_0`; "
         r"`\frac{\partial L}{\partial t}` beside `\frac{dL}{dt}`, if `L` holds a defined name that moves; "
         r"`\arg\min_{a \in \mathbb{R}} (a - r)^2` if the definition of `r` holds `a`",
     )
@@ -198,6 +200,11 @@ class Form(Enum):
         "a `for` round a whole implication, or round one side",
         "Round the whole, if what follows holds the index wherever what is supposed does",
         r"`u = v \iff u_i = v_i for i \in 1..d`",
+    )
+    SPREAD = Row(
+        "a variance, or a standard deviation",
+        r"The variance, in `\mathcal{N}(\mu, v)`",
+        r"`\mathcal{N}(\mu, \sigma)`",
     )
     ASSIGNMENT = Row(
         "an equation, or a new value",

@@ -389,6 +389,10 @@ def walk(expr: Expr) -> Iterator[Expr]:
         stack += reversed(top.parts)
 
 
+def entries_of(name: str, expr: Expr) -> list[Symbol]:
+    return [each for each in walk(expr) if isinstance(each, Symbol) and each.name == name]
+
+
 def is_integer(expr: Expr) -> bool:
     """Whether its form alone shows that the value is a whole number."""
     match expr:

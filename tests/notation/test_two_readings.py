@@ -231,6 +231,7 @@ REFUSED = {
         r"show 1 + \cdots + 2^n = 0",
     ],
     Form.LABEL: [
+        "let u_0 \\in \\R\nshow \\sum_{i=0}^d u_i^2 \\ge 0",
         "let s_i \\in \\mathbb{R}\nshow \\sum_{i=1}^{n} s_i = 0",
         "let s_{q^{(i)}} \\in \\mathbb{R}\nshow \\sum_{i=1}^{n} s_{q^{(i)}} = 0",
         "let s_1 \\in \\mathbb{R}\ndefine p(s) := s_1\nshow p(u) = 0",
@@ -255,6 +256,7 @@ REFUSED = {
     Form.HADAMARD: [r"show A u \odot v = 0"],
     Form.DIFFERENTIAL: [r"show \frac{-d a}{d b} = 0", r"show \frac{d a}{d b} = 0"],
     Form.LONG_DERIVATIVE: [
+        r"show \frac{d}{da} -a^2 - a = -2 a - 1",
         r"show (\frac{d}{da} - a) e^a = 0",
         r"show \frac{d}{da} a^2 \cdot \sin a = 0",
         r"show \frac{d}{da} f(a) g(a) + f(a) \frac{d}{da} g(a) = 0",
@@ -278,6 +280,7 @@ REFUSED = {
     ],
     Form.BY_A_SQUARE: [r"show \frac{\partial f(a)^2}{\partial a^2} = 0"],
     Form.TIED_NAME: [
+        "assume z_i = a z_{i - 1} for i \\in 2..n\nshow \\partial_{z_1} (z_n)_1 = 0",
         "assume a b = c\nshow \\frac{d}{da} (a b) = b",
         "define L := a r\nshow \\frac{dL}{da} = \\frac{\\partial L}{\\partial a}",
         "assume b = \\arg\\min_{s \\in \\R} (s - a)^2\nshow \\partial_a (a b) = b",
@@ -312,6 +315,7 @@ REFUSED = {
         r"show u = v \iff u_i = v_i for i \in 1..d",
         r"show u_i \ge 0 \implies u_i \le \sum_l u_l for i \in 1..d",
     ],
+    Form.SPREAD: ["let \\sigma \\in \\R\nrandom W \\sim \\mathcal{N}(0, \\sigma)"],
     Form.ASSIGNMENT: ["show a := b^2"],
     Form.PROPORTION: [r"show a b \propto a", r"show f(2 a) \propto a^3"],
     Form.OPTIMUM: ["assume a > 1\nshow \\arg\\min_a a^2 = 0", r"show \arg\min_{a \le \alpha} \alpha^2 = 0"],

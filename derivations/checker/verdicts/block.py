@@ -138,8 +138,9 @@ class BlockChecker:
         self.learn([claim for claim in claims if claim in session.earned])
 
     def record(self, report: StepReport, step: Step) -> None:
-        if step.caveat and report.counterexample is not None:
-            raise NotationError(f"{step.caveat}. As it was read, {report.message}", step.caveat.place)
+        for refusal, is_about_a_gap in step.caveats:
+            if report.counterexample is not None and not (is_about_a_gap and report.sides):
+                raise NotationError(f"{refusal}. As it was read, {report.message}", refusal.place)
         self.steps.append(with_reading(report, step))
 
     def slip(self, step: Step) -> StepReport:

@@ -29,6 +29,7 @@ class Differentiation(NamedTuple):
     is_total: bool = False
     is_indirect: bool = False
     through: frozenset[str] = frozenset()
+    is_across: bool = False  # whether it is by one member of an array, of something that holds another
 
 
 class Given(NamedTuple):
@@ -39,25 +40,34 @@ class Given(NamedTuple):
     place: Place
 
 
+class Caveat(NamedTuple):
+    """A reading that only custom sets aside. A proof stands beside one, and a counterexample does not.
+
+    One that is about a gap would only give a value where there is none.
+    """
+
+    refusal: TwoReadingsError
+    is_about_a_gap: bool = False
+
+
 @dataclass
 class Trace:
-    """Each choice that was made between two readings, each derivative, and each name that was met.
-
-    A caveat is a reading that only custom sets aside. A proof stands beside one, and a counterexample not.
-    """
+    """Each choice that was made between two readings, each derivative, and each name that was met."""
 
     choices: dict[str, Form] = field(default_factory=dict)
     differentiations: dict[Differentiation, None] = field(default_factory=dict)
-    caveats: dict[TwoReadingsError, None] = field(default_factory=dict)
-    hidden: dict[tuple[str, frozenset[str]], None] = field(default_factory=dict)  # by a sum of these symbols
+    caveats: dict[Caveat, None] = field(default_factory=dict)
+    hidden: dict[tuple[str, frozenset[str]], None] = field(default_factory=dict)  # with what is summed
     given: dict[Given, None] = field(default_factory=dict)
     names: dict[str, None] = field(default_factory=dict)
 
     def note(self, form: Form, choice: str) -> None:
         self.choices[choice] = form
 
-    def doubt(self, form: Form, place: Place, taken: str, other: str) -> None:
-        self.caveats[TwoReadingsError(form, place, taken, other)] = None
+    def doubt(
+        self, form: Form, place: Place, taken: str, other: str, *, is_about_a_gap: bool = False
+    ) -> None:
+        self.caveats[Caveat(TwoReadingsError(form, place, taken, other), is_about_a_gap)] = None
 
     def absorb(self, definition: "Trace") -> None:
         self.choices |= definition.choices

@@ -84,6 +84,7 @@ def subscripted(context: Context, array: Array, syntax: s.Entry) -> Array:
     if not array.layout or (array.layout.startswith("^") and array.layout != "^"):
         raise ShapeError(f"a subscript does not fit {array}")
     check_is_an_index(array, syntax)
+    doubt_entry_zero(context, syntax)
     members, everything = array.layout.count("_"), len(array.layout)
     if array.layout.endswith(arrays.SET):
         return pick(array, indices(context, below, members))
@@ -105,6 +106,13 @@ def check_is_an_index(array: Array, syntax: s.Entry) -> None:
             raise ShapeError("an order statistic is out of the checker's reach: an index needs no brackets")
         case (s.Negated(),) if array.axes[0][0] in (t.ZERO, t.ONE):
             raise ShapeError("all but one entry is out of the checker's reach, and no index here is negative")
+
+
+def doubt_entry_zero(context: Context, syntax: s.Entry) -> None:
+    """A running index does not reach a w_0 that was introduced apart from w."""
+    if isinstance(syntax.base, s.Variable) and (apart := f"{syntax.base.name}_0") in context.scope:
+        rewritings = rf"let {syntax.base.name} \in \mathbb{{R}}^{{0..d}}", f"{apart} + ..."
+        context.trace.doubt(Form.LABEL, syntax.place, *rewritings, is_about_a_gap=True)
 
 
 def could_be_one_index(pieces: tuple[s.Node, ...]) -> bool:

@@ -7,9 +7,9 @@ from derivations.notation.errors import NotationError
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax.conditions import check_not_alternatives, could_be_a_list
 from derivations.notation.syntax.cursor import texts
+from derivations.notation.syntax.names import starts_name
 from derivations.notation.text import vocabulary as v
 from derivations.notation.text.lines import Line
-from derivations.notation.text.quantifiers import are_letters
 from derivations.notation.text.tokens import Token, latex, split
 from derivations.notation.text.vocabulary import NEW_CHAIN
 
@@ -46,15 +46,20 @@ def conjoined(tokens: list[Token], line: Line, is_claimed: bool = False) -> list
     """The chains of relations that commas or `and` set apart."""
     runs, marks = split(tokens, ",", v.AND)
     (names, *bound), signs = split(tokens, *v.VERBS)
-    is_a_list = len(signs) == 1 and are_letters(names) and len(marks) == len(names) // 2  # a, b > 0
+    listed = split(names, ",")[0]
+    is_a_list = len(signs) == 1 and len(listed) == len(runs) and all(map(is_a_name, listed))  # a, b > 0
     if is_a_list and line.keyword == "assume":
-        return [Chain([name, *bound], signs) for name in split(names, ",")[0]]
+        return [Chain([name, *bound], signs) for name in listed]
     found = [relations(run, line) for run in runs]
     for (before, after), mark in zip(pairwise(found), marks, strict=True):
         if mark.text == "," and could_be_more_than_and(before, after, is_claimed):
             both = rf"... \text{{ and }} {latex(after.sides[0])} ..."
             raise TwoReadingsError(Form.ROWS, mark.place, both, "assume ...")
     return found
+
+
+def is_a_name(tokens: list[Token]) -> bool:
+    return bool(tokens) and starts_name(tokens[0]) and not split(tokens, "+", "-", v.DOTS)[1]
 
 
 def could_be_more_than_and(before: Chain, after: Chain, is_claimed: bool) -> bool:

@@ -15,6 +15,8 @@ from derivations.notation.meaning.scope import Differentiation, Given, Trace
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements.theory import Theory
 
+COORDINATES = ("x", "y", "z", "t")  # in an equation such as y^2 = 4 a x, any other letter is a constant
+
 
 def check_derivatives(
     theory: Theory, differentiations: Iterable[Differentiation], given: Iterable[Proposition] = ()
@@ -24,10 +26,21 @@ def check_derivatives(
     for each in differentiations:
         beneath = [each._replace(symbol=name, body=each.body | {name}) for name in each.through]
         moved = set().union(*(moved_by(theory, assumed, by) for by in (each, *beneath)))
-        if moving := moved & each.body - {each.symbol} - each.through:
+        is_recursive = each.is_across and any(is_a_recurrence(claim, each.symbol) for claim in assumed)
+        if moving := {each.symbol} if is_recursive else moved & each.body - {each.symbol} - each.through:
             name = min(moving).partition("#")[0]
             held = rf"show \partial_{{{each.variable}}} ..., before the hypothesis on {name}"
             raise TwoReadingsError(Form.TIED_NAME, each.place, f"define {name} := ...", held)
+
+
+def is_a_recurrence(claim: Claim, name: str) -> bool:
+    """Whether it gives one member of an array in terms of another, as h_t = w h_{t-1} does."""
+    for member, formula in permutations(map(unguarded, (claim.left, claim.right))):
+        if isinstance(member, t.Symbol) and member.name == name and member.indices:
+            others = [each for each in t.entries_of(name, formula) if {*each.indices} != {*member.indices}]
+            if others and all(each.indices[0].free <= member.indices[0].free for each in others):
+                return True
+    return False
 
 
 def check_parameters(theory: Theory, means: Iterable[Given]) -> None:
@@ -153,6 +166,8 @@ def followers(theory: Theory, claim: Claim, names: frozenset[str], derivative: D
     is_curve = (len(names) == 2 or is_a_side) and not any(each.axes for each in held)
     if is_curve and (derivative.is_total or right):
         return set(names)
+    if derivative.is_total and derivative.symbol in COORDINATES and not any(each.axes for each in held):
+        return {name for name in names if name in (*COORDINATES, left)}
     by_its_moments = {each.name for each in held if each.kind != "constant" and left != derivative.symbol}
     return by_its_moments | ({left} & names if left else set())
 

@@ -53,8 +53,8 @@ RULE = any_of(
 )
 MOVE = any_of(
     "expan* multipl* divid* add adding subtract* cancel* simplif* factor* collect* combin* group* regroup* "
-    "remov* rearrang* reorder* rewrit* writ* swap* exchang* interchang* split* pull* move moving take taking plug* "
-    "substitut* complet* distribut* differentiat* derivative* gradient* transpos* telescop*"
+    "remov* rearrang* reorder* rewrit* writ* swap* exchang* interchang* split* pull* move moving take taking "
+    "plug* substitut* complet* distribut* differentiat* derivative* gradient* transpos* telescop*"
 )
 CONSEQUENCE = any_of("which whence so hence thus then therefore equal* get give* obtain yield* result*")
 

@@ -19,6 +19,7 @@ from derivations.notation.meaning.derivatives.doubts import (
 )
 from derivations.notation.meaning.derivatives.targets import (
     Target,
+    is_across,
     is_indirect,
     moves,
     target_of,
@@ -67,6 +68,7 @@ def derivative(context: Context, syntax: s.Derivative) -> Array:
         is_total=is_total,
         is_indirect=is_indirect(syntax.body, target),
         through=target.definition.entry.free if target.definition else frozenset(),
+        is_across=is_across(body, target),
     )
     context.trace.differentiations[record] = None
     result = differentiate(body, target, second=others[:1] == [variable])

@@ -76,3 +76,8 @@ def is_indirect(syntax: s.Node, target: Target) -> bool:
         or (isinstance(each, s.Call) and sum(moves(target, [part]) for part in each.arguments) > 1)
         for each in s.walk(syntax)
     )
+
+
+def is_across(body: Array, target: Target) -> bool:
+    entries = t.entries_of(target.symbol, body.entry)
+    return bool(target.fixed) and any(each.indices[0] != target.fixed[0] for each in entries)

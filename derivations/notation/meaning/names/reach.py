@@ -73,6 +73,15 @@ def check_product_rule(terms: list[s.Node]) -> None:
             raise TwoReadingsError(Form.LONG_DERIVATIVE, whole.place, written(short), written(whole))
 
 
+def doubt_signed_operand(known: Known, terms: list[s.Node]) -> None:
+    r"""With no brackets round its first term, `\partial_a - a^2 - a` may have left them off the whole."""
+    for term, following in pairwise(terms):
+        if isinstance(term, s.Derivative) and term.is_open and isinstance(term.body, s.Negated):
+            long = replace(term, body=s.Terms(term.place, (term.body, following)))
+            short = s.Terms(term.place, (term, following))
+            known.trace.doubt(Form.LONG_DERIVATIVE, term.place, written(short), written(long))
+
+
 def check_angles(known: Known, factors: list[s.Node], signs: list[str]) -> None:
     r"""In `\cos (n + 1) \theta` and `\sin (a + b) t`, the brackets may only start the angle."""
     for (function, following), sign in zip(pairwise(factors), signs[1:], strict=True):

@@ -26,6 +26,7 @@ def resolve(known: Known, syntax: s.Node) -> s.Node:
             reach.check_product_rule(terms)
             reach.check_reused_index(terms)
             reach.check_open_mean(terms)
+            reach.doubt_signed_operand(known, terms)
             return s.Terms(syntax.place, tuple(terms)) if len(terms) > 1 else terms[0]
         case s.Big():
             return big(known, syntax)

@@ -4,17 +4,20 @@ from dataclasses import replace
 
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names.known import Known
+from derivations.notation.meaning.scope import Formula
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import listed, written
 
 
 def weights(known: Known, mean: s.Name) -> tuple[s.Drawn, Known] | None:
-    r"""The script `z \sim q`, `z \sim p(z \mid x)` or `q(z)` of a function q, and the names under it."""
+    r"""The script `z \sim q`, `z \sim p(z \mid x)`, `q(z)` or `q` of a function q, and the names under it."""
     match mean.below:
         case (s.Drawn(place, names, _, mass),) if mass:
             law, *arguments = s.side_by_side(mass)
         case (s.Factors(place, (law, s.Brackets(_, parts) as brackets)),):
             names, arguments = parts[:1], [brackets]
+        case (s.Name(place, letter) as law,) if isinstance(formula := known.function(letter), Formula):
+            names, arguments = (s.Name(place, formula.parameters[-1]),), []
         case _:
             return None
     if not known.is_callable(law):

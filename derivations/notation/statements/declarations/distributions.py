@@ -10,13 +10,14 @@ from derivations.notation.meaning.arrays import OUTCOME, ShapeError
 from derivations.notation.meaning.names.chance import labelled
 from derivations.notation.meaning.names.overloads import DENSITIES, stem
 from derivations.notation.meaning.scope import Value
+from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements.binders import Binder, indexed
 from derivations.notation.statements.declarations.variables import variables
 from derivations.notation.statements.relations import related
 from derivations.notation.statements.sets import Region
 from derivations.notation.statements.theory import Theory
 from derivations.notation.syntax import nodes as s
-from derivations.notation.syntax.writer import written
+from derivations.notation.syntax.writer import atom, written
 from derivations.notation.text.lines import Line
 from derivations.notation.text.tokens import Token, split
 
@@ -47,6 +48,7 @@ def gaussians(theory: Theory, line: Line, names: list[Token], law: s.Node) -> Th
     """Its mean and its variance become hypotheses."""
     match s.side_by_side(law):
         case s.Name(_, r"\mathcal{N}" | "N", (), None), s.Brackets(_, (_, _) as moments, bars=()):
+            check_is_a_variance(moments[1])
             over = indexed(theory, line.halves()[1], line.place)
             mean, variance = (over.theory.context().array(over.theory.known()(each)) for each in moments)
         case _:
@@ -66,6 +68,12 @@ def gaussians(theory: Theory, line: Line, names: list[Token], law: s.Node) -> Th
             claims = related(inner.context().array(s.Function(line.place, moment, (member,))), "=", value)
             theory = theory.assuming([Link(over.around(claim), line.place) for claim in claims])
     return theory
+
+
+def check_is_a_variance(spread: s.Node) -> None:
+    sigma = s.Name(spread.place, r"\sigma")
+    if sigma in s.walk(spread) and not any(isinstance(each, s.Power) for each in s.walk(spread)):
+        raise TwoReadingsError(Form.SPREAD, spread.place, f"{atom(spread)}^2", r"let v \in \mathbb{R}_{>0}")
 
 
 def independent(theory: Theory, line: Line) -> Theory:

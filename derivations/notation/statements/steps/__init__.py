@@ -9,7 +9,7 @@ from derivations.notation.claims import Claim, Law, Link
 from derivations.notation.errors import Place
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import Array
-from derivations.notation.meaning.scope import Trace
+from derivations.notation.meaning.scope import Caveat, Trace
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements import optima
 from derivations.notation.statements.binders import Binder, binder
@@ -32,16 +32,13 @@ from derivations.notation.text.remarks import is_plainly_a_reason, name_of
 
 
 class Step(NamedTuple):
-    """One link, which holds if all its `claims` and `conditions` do.
-
-    A `caveat` is a second reading, under which a counterexample might be none.
-    """
+    """One link, which holds if all its `claims` and `conditions` do."""
 
     claims: list[Claim | Law]
     conditions: list[Condition]
     place: Place
     reading: Reading
-    caveat: TwoReadingsError | None
+    caveats: list[Caveat]
 
 
 class Argument(NamedTuple):
@@ -77,11 +74,12 @@ def argument(theory: Theory, line: Line) -> Argument:
         is_ranged = len(several) == 1 or any(said.holds(at) for said in found for at in over.points.values())
         own = over if is_ranged else Binder(theory)  # or an empty range would void it
         steps += [step(theory, own, said, link.place) for link, said in zip(chain.links, found, strict=True)]
-    caveat = next(caveats(line, several), None)
-    return Argument([each._replace(caveat=each.caveat or caveat) for each in steps], over, last, best_points)
+    for each in steps:
+        each.caveats.extend(map(Caveat, doubts(line, several)))
+    return Argument(steps, over, last, best_points)
 
 
-def caveats(line: Line, several: list[Chain]) -> Iterator[TwoReadingsError]:
+def doubts(line: Line, several: list[Chain]) -> Iterator[TwoReadingsError]:
     for place, remark in line.remarks.items():
         if not is_plainly_a_reason(remark):
             yield TwoReadingsError(Form.WORDS, place, f"# {remark}", "assume ...")
@@ -119,5 +117,5 @@ def step(theory: Theory, over: Binder, said: Said, place: Place) -> Step:
 
     needed = [Condition(everywhere(claim), why) for claim, why in said.conditions]
     read = reading(over.theory, said.text, traces, syntax)
-    caveat = next((each for trace in traces for each in trace.caveats), None)
-    return Step([*map(everywhere, said.claims)], needed, place, read, caveat)
+    caveats = [each for trace in traces for each in trace.caveats]
+    return Step([*map(everywhere, said.claims)], needed, place, read, caveats)
