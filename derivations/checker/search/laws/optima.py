@@ -12,6 +12,7 @@ from functools import partial
 
 from derivations.checker.kernel import laws, rules
 from derivations.checker.kernel.context import Context, Prover, Theorem
+from derivations.checker.kernel.normal.conditions import factors_of
 from derivations.checker.kernel.wellformed import UndefinedError, bound_by
 from derivations.checker.search import lemmas, trees
 from derivations.checker.search.laws.matching import arrays, unguarded
@@ -39,12 +40,22 @@ def readings(context: Context, known: Theorem) -> Iterator[Theorem]:
 def as_a_multiple(known: Theorem, then: Prover, context: Context, claim: Claim) -> Theorem | None:
     if theorem := rules.algebra(context, claim, [known]) or lemmas.multiple_of(context, claim, known):
         return theorem
+    written = constant_factor(claim) / constant_factor(known.claim)  # it may have several terms
+    with suppress(UndefinedError):
+        if theorem := lemmas.first_of(lemmas.scaled_to(context, claim, known, written * s) for s in (1, -1)):
+            return theorem
     poly, own = context.normal(claim.gap), lemmas.form(context, known)
     ratios = {Fraction(poly[each]) / own[each] for each in poly if each in own}
     if not ratios or min(ratios) < 0:
         return None
     attempts = (lemmas.scaled_to(context, claim, known, t.Number(ratio), then) for ratio in sorted(ratios))
     return lemmas.first_of(attempts)
+
+
+def constant_factor(claim: Claim) -> t.Expr:
+    """The factors that both sides have, as written."""
+    others = factors_of(claim.right)
+    return t.Mul((t.ONE, *(each for each in factors_of(claim.left) if each in others)))
 
 
 def comparisons(context: Context, claim: Claim) -> Iterator[Theorem]:
