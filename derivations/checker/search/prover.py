@@ -23,7 +23,12 @@ from derivations.checker.search.direct import (
     surroundings,
 )
 from derivations.checker.search.guide import is_false
-from derivations.checker.search.laws.optima import against_the_best, by_same_order, by_uniqueness
+from derivations.checker.search.laws.optima import (
+    against_the_best,
+    at_the_edges,
+    by_same_order,
+    by_uniqueness,
+)
 from derivations.checker.search.laws.squares import by_completing_the_square
 from derivations.checker.search.laws.swaps import by_swapping
 from derivations.checker.search.laws.totals import by_adding_instances, with_implications
@@ -162,6 +167,8 @@ def ways(context: Context, claim: Claim) -> Iterator[Prover]:
     yield partial(with_positive_divisors, then=from_hypotheses)
     if trees.has(claim.gap, t.Log, t.Exp, t.Power):
         yield partial(substituting, then=by_a_tangent, always=True)
+    if trees.is_from_a_law(claim):
+        yield partial(at_the_edges, then=of_two_points if claim.sign == "=" else citing)
     if trees.has(claim.gap, t.Expectation):
         yield partial(with_products_of_bounds, then=by_moments)
     if trees.has(claim.gap, t.Log):

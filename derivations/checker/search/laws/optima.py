@@ -15,7 +15,9 @@ from derivations.checker.kernel.context import Context, Prover, Theorem
 from derivations.checker.kernel.normal.conditions import factors_of
 from derivations.checker.kernel.wellformed import UndefinedError, bound_by
 from derivations.checker.search import lemmas, trees
+from derivations.checker.search.cases import solved_for_a_name
 from derivations.checker.search.laws.matching import arrays, unguarded
+from derivations.checker.search.rewriting import substituting
 from derivations.checker.search.standard.monotone import by_logarithms, logarithm_of
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law
@@ -94,6 +96,23 @@ def by_uniqueness(context: Context, claim: Claim, then: Prover) -> Theorem | Non
             entries = lemmas.instances(context, same, trees.subscripts(claim.gap))
             if theorem := lemmas.by_one_of(context, claim, entries):
                 return theorem
+    return None
+
+
+def at_the_edges(context: Context, claim: Claim, then: Prover) -> Theorem | None:
+    """On [0, 1], p^k has no log. So the point where its base is 0 is a case apart."""
+
+    def in_case(case: Context, _: Claim) -> Theorem | None:
+        theorem = lemmas.by_arithmetic(case, claim, lemmas.hypotheses(case, claim.gap))
+        return theorem or at_the_edges(case, claim, then) or then(case, claim)
+
+    facts = (fact for fact in context.facts if not fact.claim.ranges)
+    done = [fact.claim._replace(relation="=") for fact in context.facts if fact.claim.sign in "=≠"]
+    for power in trees.in_sight(t.Power, context.simple(claim.gap), *lemmas.gaps(context, facts)):
+        if power.exponent.free and any(map(trees.is_made_up, power.base.free)):
+            edge = solved_for_a_name(context, power.base)
+            if edge not in done and context.holds(power.base, "≥"):
+                return rules.cases(context, claim, edge, partial(substituting, then=in_case, always=True))
     return None
 
 
