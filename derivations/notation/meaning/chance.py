@@ -1,7 +1,7 @@
 """The meaning of expectations, variances and probabilities. Each is a mean over the outcomes."""
 
 from derivations.notation import tree as t
-from derivations.notation.errors import NotationError
+from derivations.notation.errors import CONDITIONAL, NotationError
 from derivations.notation.meaning import arrays, linear_algebra
 from derivations.notation.meaning.arrays import OUTCOME, Array, ShapeError, scalar, unguarded
 from derivations.notation.meaning.conditions import truth
@@ -24,7 +24,7 @@ def statistic(context: Context, syntax: s.Function) -> Array:
     for each in syntax.given:
         constant, random = context.family(each), random_names(operands[0])
         if constant.is_random:
-            raise NotationError("a conditional expectation is out of the checker's reach", each.place)
+            raise NotationError(CONDITIONAL, each.place)
         context.trace.given[Given(frozenset(random), unguarded(constant.entry.body).free, each.place)] = None
     match syntax.name, operands:
         case "E", [operand]:

@@ -9,7 +9,7 @@ from itertools import permutations
 
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law, Proposition
-from derivations.notation.errors import NotationError, Place
+from derivations.notation.errors import CONDITIONAL, NotationError, Place
 from derivations.notation.meaning.arrays import unguarded
 from derivations.notation.meaning.scope import Differentiation, Given, Trace
 from derivations.notation.readings import Form, TwoReadingsError
@@ -49,7 +49,7 @@ def check_parameters(theory: Theory, means: Iterable[Given]) -> None:
     for random, constant, place in means:
         about = (link.claim.free for link in theory.hypotheses if link.claim.free & random)
         if not constant & reals or not constant & reals <= set().union(*about):
-            raise NotationError("a conditional expectation is out of the checker's reach", place)
+            raise NotationError(CONDITIONAL, place)
 
 
 def check_marks(differentiations: Collection[Differentiation]) -> None:

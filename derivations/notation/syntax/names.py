@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from derivations.notation.errors import NotationError, Place
+from derivations.notation.errors import CONDITIONAL, NotationError, Place
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.conditions import condition, is_condition
 from derivations.notation.syntax.cursor import Cursor, Parse, texts
@@ -55,7 +55,7 @@ def drawn(tokens: list[Token], parse: Parse) -> s.Drawn:
     (subject, *laws), marks = split(tokens, r"\sim", r"\mid", "|")
     place, variables = tokens[0].place, tuple(map(parse, split(subject, ",")[0]))
     if set(texts(marks)) - {r"\sim"}:
-        raise NotationError("a conditional expectation is out of the checker's reach", marks[-1].place)
+        raise NotationError(CONDITIONAL, marks[-1].place)
     if len(laws) > 1 or (laws and len(variables) > 1):
         raise NotationError(r"write one joint distribution, as in `(x, y) \sim P`", place)
     if len(variables) == 1 and isinstance(variables[0], s.Brackets):

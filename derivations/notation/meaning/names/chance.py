@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from derivations.notation.errors import NotationError
+from derivations.notation.errors import CONDITIONAL, NotationError
 from derivations.notation.meaning.names import lookup
 from derivations.notation.meaning.names.known import Applied, Known, around, core
 from derivations.notation.meaning.names.overloads import stem
@@ -34,43 +34,56 @@ def event(known: Known, head: s.Node, brackets: s.Brackets) -> s.Node | None:
 
 def expectation(known: Known, head: s.Name, after: list[s.Node]) -> Applied | None:
     """Square brackets end an expectation. Round ones may only start its operand, as in E(X - a)^2."""
-    following, brackets = after[0], core(after[0])
     over, known = weights(known, head) or (script(known, head), known)
-    given = brackets.parts[1:] if isinstance(brackets, s.Brackets) and brackets.opener != r"\{" else ()
-    has_bar = isinstance(brackets, s.Brackets) and brackets.bars not in ((), (1,) if given else ())
-    if head.above or has_bar or not all(isinstance(each, s.Name) for each in given):
-        raise NotationError("a conditional expectation is out of the checker's reach", head.place)
-    if isinstance(brackets, s.Function) and brackets.name == "positive part":
-        inside = plain(brackets.arguments[0])
-        rewritings = f"({v.EXPECTATION}[{inside}])_+", f"{v.EXPECTATION}[({inside})_+]"
-        raise TwoReadingsError(Form.POWER_OF_FUNCTION, head.place, *rewritings)
-    mean = s.Function(head.place, "E", (), over=over, given=known.each(given))
-    if isinstance(brackets, s.Brackets) and given:
-        return Applied(around(known, following, replace(mean, arguments=(known(brackets.parts[0]),))))
-    if isinstance(brackets, s.Brackets) and (brackets.opener != "(" or isinstance(s.bare(brackets), s.Name)):
-        whole = around(known, following, replace(mean, arguments=known.each(brackets.parts)))
-        is_paired = bool(after[1:]) and isinstance(core(after[1]), s.Brackets)
-        operand = known(brackets)
-        looks_like = unfolded(known, operand) if brackets.opener == "(" else operand
-        is_squared = isinstance(whole, s.Power) and is_a_deviation(looks_like)
-        if is_squared or (is_paired and (is_centred(known, operand) or is_drawn_in(over, after[1]))):
-            long = replace(mean, arguments=(known(s.product(after[: 1 if is_squared else 2])),))
-            short = around(known, following, s.Brackets(head.place, (core(whole),)))
-            raise TwoReadingsError(Form.POWER_OF_FUNCTION, head.place, written(long), written(short))
-        if isinstance(whole, s.Power) and (brackets.opener == "(" or isinstance(s.bare(operand), s.Big)):
-            long = replace(mean, arguments=(known(following),))
-            known.trace.doubt(Form.POWER_OF_FUNCTION, head.place, written(whole), written(long))
-        return Applied(whole)
-    if not isinstance(brackets, s.Brackets) and head.letter != v.EXPECTATION:
-        return None
+    mean = s.Function(head.place, "E", (), over=over)
+    if head.above:
+        raise NotationError(CONDITIONAL, head.place)
+    match core(after[0]):
+        case s.Function(_, "positive part", (inside,)):
+            rewritings = f"({v.EXPECTATION}[{plain(inside)}])_+", f"{v.EXPECTATION}[({plain(inside)})_+]"
+            raise TwoReadingsError(Form.POWER_OF_FUNCTION, head.place, *rewritings)
+        case s.Brackets(_, (operand, *given), _, bars) if given:
+            if bars not in ((), (1,)) or not all(isinstance(each, s.Name) for each in given):
+                raise NotationError(CONDITIONAL, head.place)
+            mean = replace(mean, arguments=(known(operand),), given=known.each(tuple(given)))
+            return Applied(around(known, after[0], mean))
+        case s.Brackets(opener=opener) as brackets if opener != "(" or isinstance(s.bare(brackets), s.Name):
+            return closed_mean(known, mean, brackets, after)
+        case s.Brackets():
+            return open_mean(known, mean, after)
+    return open_mean(known, mean, after) if head.letter == v.EXPECTATION else None
+
+
+def closed_mean(known: Known, mean: s.Function, brackets: s.Brackets, after: list[s.Node]) -> Applied:
+    """It ends with its brackets, unless some books would take in the power or the brackets after them."""
+    operand, is_round = known(*brackets.parts), brackets.opener == "("
+    whole = around(known, after[0], replace(mean, arguments=(operand,)))
+
+    def rewritings(length: int) -> tuple[str, str]:
+        long = replace(mean, arguments=(known(s.product(after[:length])),))
+        return written(long), written(around(known, after[0], s.Brackets(mean.place, (core(whole),))))
+
+    if isinstance(whole, s.Power):
+        if is_a_deviation(unfolded(known, operand) if is_round else operand):
+            raise TwoReadingsError(Form.POWER_OF_FUNCTION, mean.place, *rewritings(1))
+        if is_round or isinstance(s.bare(operand), s.Big):
+            known.trace.doubt(Form.POWER_OF_FUNCTION, mean.place, *rewritings(1))
+    is_paired = bool(after[1:]) and isinstance(core(after[1]), s.Brackets)
+    if is_paired and (is_centred(known, operand) or is_drawn_in(mean.over, after[1])):
+        raise TwoReadingsError(Form.POWER_OF_FUNCTION, mean.place, *rewritings(2))
+    return Applied(whole)
+
+
+def open_mean(known: Known, mean: s.Function, after: list[s.Node]) -> Applied:
+    """It takes one factor, and no more may stand before the next mean."""
     length = next((at for at in range(1, len(after)) if is_a_mean(after[at])), len(after))
     operand = known(s.product(after[:length]))
     first, *others = s.side_by_side(operand)
-    is_scripted = isinstance(brackets, s.Brackets) and following is not brackets
+    is_scripted = isinstance(core(after[0]), s.Brackets) and not isinstance(after[0], s.Brackets)
     if others or (is_scripted and not is_centred(known, core(first))):
         short = s.product([of_its_base(first, mean), *others])
         long = replace(mean, arguments=(operand,))
-        raise TwoReadingsError(Form.POWER_OF_FUNCTION, head.place, written(short), written(long))
+        raise TwoReadingsError(Form.POWER_OF_FUNCTION, mean.place, written(short), written(long))
     return Applied(replace(mean, arguments=(operand,), is_bare=True), length)
 
 

@@ -18,6 +18,7 @@ from derivations.notation.syntax import nodes as s
 from derivations.notation.text.vocabulary import PROBABILITY
 
 DENSITIES = ("p", "P", PROBABILITY, "q", "Q")
+Heads = dict[str, Formula | Arbitrary]
 
 
 class Choice(NamedTuple):
@@ -29,44 +30,43 @@ class Choice(NamedTuple):
 
 def chosen(known: Known, name: s.Name, found: Spelling, brackets: s.Brackets) -> Choice | None:
     """None if the name is no function, or is a value too and the brackets fit none of its functions."""
-    spelt, has_script = found.name, bool(found.rest.below or found.rest.above)
-    heads, brackets = known.heads(spelt), one_by_one(brackets)
+    spelt, heads = found.name, known.heads(found.name)
     if not heads:
         return None
-    brackets, sample = replace(brackets, parts=tuple(as_word(known, each) for each in brackets.parts)), ""
-    if any(each.signature.sample for each in heads.values()):
+    brackets, sample = one_by_one(known, brackets), ""
+    if samples := {each.signature.sample for each in heads.values()} - {""}:
         brackets, sample = without_sample(known, brackets)
-        if sample and all(each.signature.sample != sample for each in heads.values()):
+        if sample not in ("", *samples):
             raise wrongly_called(name)
-    values = replace(brackets, parts=tuple(map(value_of, brackets.parts)))
     form = len(brackets.parts), brackets.bars, sample
     fitting = {key: each for key, each in heads.items() if each.signature.brackets == form}
-    is_shared = len(heads if stem(spelt) in DENSITIES else fitting) > 1
-    if is_shared:
+    if len(heads if stem(spelt) in DENSITIES else fitting) > 1:
+        has_script = bool(found.rest.below or found.rest.above)
         fitting = {key: each for key, each in fitting.items() if any(each.signature[:2]) == has_script}
-    if not fitting and known.value(spelt):
-        return None
-    if not fitting:
-        return Choice(spelt, brackets)  # to be refused, or taken as the entries of a column
-    everyone = {stem(parameter) for each in heads.values() for parameter in parameters_of(each)}
-    rivals = everyone if is_shared and (stem(spelt) in DENSITIES or len(fitting) > 1) else set()
-    is_density = stem(spelt) in (DENSITIES if brackets.bars else DENSITIES[:3])
+    if not fitting:  # to be refused, or taken as the entries of a column
+        return None if known.value(spelt) else Choice(spelt, brackets)
+    match by_letters(spelt, heads, fitting, brackets):
+        case [key]:
+            return Choice(key, replace(brackets, parts=tuple(map(value_of, brackets.parts))))
+    raise TwoReadingsError(Form.DENSITY, name.place, f"define {spelt}(...) := ...", f"{spelt}(x = ...)")
+
+
+def by_letters(name: str, heads: Heads, fitting: Heads, brackets: s.Brackets) -> list[str]:
+    """The keys of the functions, among those that fit, whose parameters agree with these arguments."""
+    competing = heads if stem(name) in DENSITIES else fitting
+    everyone = {stem(parameter) for each in competing.values() for parameter in parameters_of(each)}
+    rivals = everyone if len(competing) > 1 else set()
+    is_density = stem(name) in (DENSITIES if brackets.bars else DENSITIES[:3])
     agreeing = [key for key, each in fitting.items() if agrees(each, brackets, rivals, is_density)]
-    if len(agreeing) > 1:
-        given = [(letter_of(each), is_an_entry(each)) for each in brackets.parts]
-        agreeing = [key for key in agreeing if lettering(parameters_of(fitting[key])) == given]
-    if len(agreeing) != 1:
-        first, *_ = parameters_of(next(iter(fitting.values())))
-        rewritings = f"define {spelt}(...) := ...", f"{spelt}({first or 'x'} = ...)"
-        raise TwoReadingsError(Form.DENSITY, name.place, *rewritings)
-    return Choice(agreeing[0], values)
+    given = [(letter_of(each), is_an_entry(each)) for each in brackets.parts]
+    return [key for key in agreeing if len(agreeing) == 1 or lettering(parameters_of(heads[key])) == given]
 
 
-def one_by_one(brackets: s.Brackets) -> s.Brackets:
-    """With `x = 0, y = 1` as two arguments, and not one condition."""
+def one_by_one(known: Known, brackets: s.Brackets) -> s.Brackets:
+    """With `x = 0, y = 1` as two arguments, and not one condition, and with `Data` as one name."""
     runs = [each.conditions if is_conjunction(each) else (each,) for each in brackets.parts]
     starts = [0, *accumulate(map(len, runs))]
-    parts = tuple(part for run in runs for part in run)
+    parts = tuple(as_word(known, part) for run in runs for part in run)
     return replace(brackets, parts=parts, bars=tuple(starts[bar] for bar in brackets.bars))
 
 

@@ -59,24 +59,27 @@ class Argument(NamedTuple):
 
 def argument(theory: Theory, line: Line) -> Argument:
     check_remarks(theory, line)
-    over = binder(theory, line.halves()[1], line.place)
+    over, several = binder(theory, line.halves()[1], line.place), chains(line)
+    caveats = [*map(Caveat, doubts(line, several))]
     steps, last, best_points = [], None, list[Link]()
-    for chain in (several := chains(line)):
+    for chain in several:
         if chain.is_logical:
             found, last = [*implications(over, chain, line)], None
         else:
             sides = read_sides(over.theory, chain, line.place)
-            found = [*relations(over.theory, chain, sides)]
+            found, last = [*relations(over.theory, chain, sides)], last_of(sides)
             check_marks([each for side in sides for each in side.trace.differentiations])
             best_points += [Link(each, chain.links[0].place) for each in optimal(over.theory, sides)]
-            before, last = (side.array for side in sides[-2:])
-            last = arrays.fit(last, before) if last and before else last
+        # Beside others, a chain that lacks the indices stands even if their range is empty.
         is_ranged = len(several) == 1 or any(said.holds(at) for said in found for at in over.points.values())
-        own = over if is_ranged else Binder(theory)  # or an empty range would void it
-        steps += [step(theory, own, said, link.place) for link, said in zip(chain.links, found, strict=True)]
-    for each in steps:
-        each.caveats.extend(map(Caveat, doubts(line, several)))
+        for link, said in zip(chain.links, found, strict=True):
+            steps.append(step(theory, over if is_ranged else Binder(theory), said, link.place, caveats))
     return Argument(steps, over, last, best_points)
+
+
+def last_of(sides: list[Side]) -> Array | None:
+    before, last = (side.array for side in sides[-2:])
+    return arrays.fit(last, before) if last and before else last
 
 
 def doubts(line: Line, several: list[Chain]) -> Iterator[TwoReadingsError]:
@@ -102,7 +105,7 @@ def optimal(theory: Theory, sides: list[Side]) -> list[Claim]:
     return [Claim(side.array.entry.body, "=", each) for side in sides if side.array for each in objectives]
 
 
-def step(theory: Theory, over: Binder, said: Said, place: Place) -> Step:
+def step(theory: Theory, over: Binder, said: Said, place: Place, caveats: list[Caveat]) -> Step:
     traces = [side.trace for side in said.sides]
     derivatives = (each for trace in traces for each in trace.differentiations)
     check_derivatives(theory, derivatives, [*over.given, *said.supposed])
@@ -117,5 +120,5 @@ def step(theory: Theory, over: Binder, said: Said, place: Place) -> Step:
 
     needed = [Condition(everywhere(claim), why) for claim, why in said.conditions]
     read = reading(over.theory, said.text, traces, syntax)
-    caveats = [each for trace in traces for each in trace.caveats]
-    return Step([*map(everywhere, said.claims)], needed, place, read, caveats)
+    own = [each for trace in traces for each in trace.caveats]
+    return Step([*map(everywhere, said.claims)], needed, place, read, own + caveats)
