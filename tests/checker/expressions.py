@@ -65,6 +65,21 @@ def session_of(text):
     return Session(theory.declared, theory.hypotheses), [link.claim for link in claims]
 
 
+# Forms that the reader unfolds. In each, a and b stand for any expressions.
+UNFOLDED = r"""
+define S := \{i : u_i > a\}
+define q(z) := \frac{e^{a u_z}}{\sum_i e^{a u_i}}
+define r(z) := p_z
+define F(t) := t^2 + b
+define R(F) := F(a) - F'(b)
+show a = \sum_{i \in S} (u_i + b) = |S| = \mathbb{1}[k \in S]
+  = \mathbb{E}_{z \sim q}[b u_z] = \mathbb{E}_{z \sim r}[a + u_z] = R(F)
+  = \operatorname{tr}((u_i p_m + a)_{i,m} A) = (a, w_1, \dots, w_d) w = \max(b, u_1, \dots, u_n)
+  = \begin{bmatrix} u_1 p_1 & \cdots & u_n p_n \end{bmatrix} A u
+"""
+WRITTEN = [claim.right for claim in session_of(DECLARATIONS + UNFOLDED)[1]]
+
+
 def setting(which):
     read = session_of(DECLARATIONS + HYPOTHESES[which])[0]
     declared = Declared(read.declared.variables + RANDOM, FUNCTIONS)
@@ -211,6 +226,7 @@ class Generator:
             lambda: self.condition(bound),
             lambda: self.cases(depth, bound),
             lambda: self.applied(depth, bound),
+            lambda: t.substitute(self.pick(WRITTEN), {"a": part(), "b": part()}),
             lambda: self.mean(depth, bound),
             lambda: self.mean(depth, bound),
             lambda: self.pick([t.Log, t.Root])(self.pick([part(), part() ** 2, t.Exp(part()) + 1])),
