@@ -93,7 +93,7 @@ class Form(Enum):
     DOTS = Row(
         "every index between, or some of them",
         r"Every one, where the two ends differ in one index: `u_1 + \cdots + u_d`",
-        r"`u_1 + u_3 + \cdots + u_d`; `u_2 + \cdots + u_{2 d}`; `u_j + \cdots + u_k`",
+        r"`u_1 + u_3 + \cdots + u_d`; `u_2 + \cdots + u_{2 d}`; `u_j + \cdots + u_k`; `\{k_1, \dots, k_n\}`",
     )
     LABEL = Row(
         "a name of its own, or an entry",
@@ -109,7 +109,7 @@ class Form(Enum):
     ITERATE = Row(
         "a member of a family, or a power",
         "A member if the name was declared with an index above. Else a power, as in `p^{(1 - y)}`",
-        "`a^{(2)}` and `u_j^{(n + 1)}`, if it was not",
+        "`a^{(2)}` and `u_j^{(n + 1)}`, if it was not; `(a b)^{(2)}`, which may be a derivative",
     )
     TRANSPOSE = Row(
         "a transpose, or a power",
@@ -200,6 +200,11 @@ class Form(Enum):
         "a `for` round a whole implication, or round one side",
         "Round the whole, if what follows holds the index wherever what is supposed does",
         r"`u = v \iff u_i = v_i for i \in 1..d`",
+    )
+    BINOMIAL = Row(
+        "a column, or a binomial coefficient",
+        "A matrix of two rows is a column",
+        "One of two whole numbers, such as `n` over `k`, in a step that fails",
     )
     SPREAD = Row(
         "a variance, or a standard deviation",

@@ -3,9 +3,9 @@
 from itertools import pairwise
 
 from derivations.notation import tree as t
-from derivations.notation.errors import NotationError
+from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning import arrays
-from derivations.notation.meaning.arrays import SET, Array, coefficients
+from derivations.notation.meaning.arrays import SET, Array, coefficients, size
 from derivations.notation.meaning.context import Context
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.conditions import is_listed
@@ -54,7 +54,7 @@ def as_set(context: Context, syntax: s.Node) -> Array:
 
 def span(context: Context, syntax: s.Span) -> Array:
     low, high = (arrays.tidy_size(context.integer(end)) for end in (syntax.low, syntax.high))
-    return arrays.build(SET, ((low, high),), lambda _: t.ONE)
+    return arrays.build(SET, (forwards((low, high), syntax.place),), lambda _: t.ONE)
 
 
 def listed(context: Context, syntax: s.Brackets) -> Array:
@@ -74,3 +74,16 @@ def holds(members: Array, number: t.Expr) -> t.Expr:
     ((low, high),) = members.axes
     inside = t.Indicator(number, "≥", low) * t.Indicator(number, "≤", high)
     return t.Cases((inside, t.ONE - inside), (members.entry(number), t.ZERO))
+
+
+def forwards(limits: t.Axis, place: Place) -> t.Axis:
+    """Anything holds over an empty range, so one that is written backwards is refused."""
+    low, high = limits
+    length = coefficients(high - low)
+    constant = length.pop("", 0)
+    slopes = [slope for slope in length.values() if slope]
+    if all(slope < 0 for slope in slopes) and constant + sum(slopes) < bool(slopes):
+        raise NotationError(
+            f"the range {size(limits)} is empty or runs backwards: write its low end first", place
+        )
+    return limits

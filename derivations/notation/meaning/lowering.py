@@ -22,7 +22,7 @@ from derivations.notation.meaning.names.known import core
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.conditions import is_listed
-from derivations.notation.syntax.writer import tight, written
+from derivations.notation.syntax.writer import listed, tight, written
 
 
 def lower(context: Context, syntax: s.Node) -> Array | t.Expr:
@@ -36,8 +36,8 @@ def lower(context: Context, syntax: s.Node) -> Array | t.Expr:
             return constant(syntax)
         case s.Brackets():
             return bracketed(context, syntax)
-        case s.Matrix(_, entries, columns):
-            return arrays.written_out([context.number(entry) for entry in entries], columns)
+        case s.Matrix():
+            return matrix(context, syntax)
         case s.Entry():
             return scripts.entry(context, syntax)
         case s.Power():
@@ -114,6 +114,16 @@ def bracketed(context: Context, syntax: s.Brackets) -> Array:
     if len(syntax.parts) > 1:
         raise ShapeError(f"expected 1 expression in these brackets, not {len(syntax.parts)}")
     return context.array(syntax.parts[0])
+
+
+def matrix(context: Context, syntax: s.Matrix) -> Array:
+    """Two whole numbers, one above the other, print as a binomial coefficient does."""
+    entries = [context.number(entry) for entry in syntax.entries]
+    if (len(entries), syntax.columns) == (2, 1) and entries[0].free and all(map(t.is_integer, entries)):
+        binomial = s.Function(syntax.place, "binom", syntax.entries)
+        column = f"({listed(syntax.entries)})^T"
+        context.trace.doubt(Form.BINOMIAL, syntax.place, column, written(binomial))
+    return arrays.written_out(entries, syntax.columns)
 
 
 def added(context: Context, syntax: s.Terms) -> Array:

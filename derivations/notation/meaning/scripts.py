@@ -133,6 +133,7 @@ def indices(context: Context, written: tuple[s.Node, ...], count: int) -> list[t
 def power(context: Context, syntax: s.Power) -> Array | t.Expr:
     if isinstance(syntax.base, s.Constant) and syntax.base.name == "e":
         return functions.each_entry(context, "exp", syntax.exponent, t.Exp)
+    check_not_a_derivative(context, syntax)
     array, exponent = context.array(syntax.base), context.number(syntax.exponent)
     inverts = exponent in (t.Number(-1), -t.ONE)
     if not array.layout:
@@ -150,6 +151,19 @@ def power(context: Context, syntax: s.Power) -> Array | t.Expr:
         raise TwoReadingsError(Form.DOT, syntax.place, f"{factor} {factor}", rf"{factor} \odot {factor}")
     linear_algebra.square(array)
     return reduce(linear_algebra.multiply, [array] * int(exponent.value))
+
+
+def check_not_a_derivative(context: Context, syntax: s.Power) -> None:
+    """The n of (f g)^{(n)} counts derivatives, but the n - k of (1 - p)^{(n - k)} is a power."""
+    exponent = s.bare(syntax.exponent)
+    is_bracketed = exponent is not syntax.exponent and bool(s.variables_in(syntax.base))
+    if not is_bracketed or not looks_like_an_index(context, exponent):
+        return
+    rewritings = written(syntax), rf"\frac{{d^2}}{{d x^2}} {tight(syntax.base)}"
+    if isinstance(exponent, s.Number | s.Variable):
+        raise TwoReadingsError(Form.ITERATE, syntax.place, *rewritings)
+    if any(isinstance(each, s.Call | s.Function) for each in s.walk(syntax.base)):
+        context.trace.doubt(Form.ITERATE, syntax.place, *rewritings)
 
 
 def power_of_number(base: t.Expr, exponent: t.Expr) -> t.Expr:

@@ -6,12 +6,14 @@ from typing import NamedTuple
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Domain
 from derivations.notation.errors import NotationError, Place
-from derivations.notation.meaning.arrays import Array, coefficients, size
-from derivations.notation.meaning.conditions import as_set, holds
+from derivations.notation.meaning.arrays import Array, coefficients
+from derivations.notation.meaning.conditions import as_set, forwards, holds
 from derivations.notation.meaning.scope import Bound
 from derivations.notation.statements.theory import Theory
+from derivations.notation.syntax.conditions import check_counts_by_one
 from derivations.notation.syntax.cursor import Cursor, texts
 from derivations.notation.syntax.names import starts_name
+from derivations.notation.syntax.parser import parse
 from derivations.notation.text import vocabulary as v
 from derivations.notation.text.tokens import Token, partner, split
 
@@ -67,6 +69,8 @@ def region(theory: Theory, tokens: list[Token], place: Place) -> Region:
     cursor.finish()
     if texts(below) in ([">", "0"], ["≥", "0"]):
         found = found._replace(bounds=(*found.bounds, (below[0].text, t.ZERO)))
+    elif texts(below) == ["0"] and found.domain == NUMBERS[r"\mathbb{N}"]:
+        found = Region(Domain(True, t.ZERO))
     elif below or texts(above[-1:]) in (["+"], ["*"]):
         cursor.fail(
             r"authors differ on whether this holds 0: write `\mathbb{R}_{>0}`, or use `assume`", place
@@ -99,6 +103,8 @@ def listed(theory: Theory, tokens: list[Token], place: Place) -> Domain:
     values = [theory.integer(run, place) for run in firsts if texts(dots) == [v.DOTS]]
     if not values or any(coefficients(after - before) != {"": 1} for before, after in pairwise(values)):
         raise NotationError(r"write a range as `1..n` or `\{1, \dots, n\}`", place)
+    if len(firsts) == 1:
+        check_counts_by_one(parse(firsts[0], place), parse(last, place))
     return Domain(True, *forwards((values[0], theory.integer(last, place)), place))
 
 
@@ -116,16 +122,3 @@ def axis(theory: Theory, tokens: list[Token], place: Place) -> t.Axis:
     if len(low) > 1:
         raise NotationError("write a range as `0..d`", place)
     return forwards((low[0] if low else t.ONE, high), tokens[0].place)
-
-
-def forwards(limits: t.Axis, place: Place) -> t.Axis:
-    """Anything holds over an empty range, so one that is written backwards is refused."""
-    low, high = limits
-    length = coefficients(high - low)
-    constant = length.pop("", 0)
-    slopes = [slope for slope in length.values() if slope]
-    if all(slope < 0 for slope in slopes) and constant + sum(slopes) < bool(slopes):
-        raise NotationError(
-            f"the range {size(limits)} is empty or runs backwards: write its low end first", place
-        )
-    return limits

@@ -8,6 +8,7 @@ from derivations.notation.errors import NotationError
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.cursor import Parse, texts
+from derivations.notation.syntax.writer import written
 from derivations.notation.text import vocabulary as v
 from derivations.notation.text.tokens import Token, latex, partner, split
 
@@ -117,10 +118,24 @@ def as_range(syntax: s.Node) -> s.Node:
         case s.Brackets(place, (only,), r"\{") if not isinstance(only, s.Condition):
             return s.Span(place, only, only)
         case s.Brackets(place, (low, s.Dots(), high), r"\{"):
+            check_counts_by_one(low, high)
             return s.Span(place, low, high)
         case s.Brackets(place, (s.Number(_, first) as low, s.Number(_, second), s.Dots(), high), r"\{"):
             return s.Span(place, low, high) if float(second) == float(first) + 1 else syntax
     return syntax
+
+
+def check_counts_by_one(low: s.Node, high: s.Node) -> None:
+    r"""In `\{k_1, \dots, k_n\}` and `\{1^2, \dots, n^2\}`, it is what stands in the pattern that counts."""
+
+    def has_a_pattern(end: s.Node) -> bool:
+        has_script = any(isinstance(each, s.Name) and (each.below or each.above) for each in s.walk(end))
+        return has_script or isinstance(end, s.Power | s.Factors | s.Factorial | s.Fraction)
+
+    is_its_first = low == s.side_by_side(high)[0]  # as in 2, ..., 2n
+    if has_a_pattern(high) and (has_a_pattern(low) or is_its_first):
+        every = f"{written(low)}..{written(high)}"
+        raise TwoReadingsError(Form.DOTS, low.place, every, r"\{j \in 1..m : ...\}")
 
 
 def is_listed(syntax: s.Node) -> TypeGuard[s.Brackets]:

@@ -32,7 +32,9 @@ def joined(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]:
     above: list[Token] = []
     for marker, row in rows(tokens):
         cells = without_gaps(without_stop(without_number(row)))
-        if marker and kept and kept[-1].ends_operand and is_aligned(above) and is_aligned(row, "-"):
+        if marker and kept and cells and kept[-1].text == cells[0].text == "=":
+            kept.pop()  # some printers repeat it at a break
+        elif marker and kept and kept[-1].ends_operand and is_aligned(above) and is_aligned(row, "-"):
             kept.append(marker)
         elif marker and kept and cells:
             check_carrying_on(kept, above, row)

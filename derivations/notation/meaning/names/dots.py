@@ -179,7 +179,7 @@ def outline(syntax: s.Node) -> s.Node:
 
 def is_next(one: s.Node, other: s.Node) -> bool:
     """Whether the second is the first plus 1."""
-    place, unit = one.place, s.Number(one.place, "1")
+    one, other, place, unit = s.bare(one), s.bare(other), one.place, s.Number(one.place, "1")
     if isinstance(one, s.Number) and isinstance(other, s.Number):
         return one.digits.isdigit() and other.digits == str(int(one.digits) + 1)
     return other == s.Terms(place, (one, unit)) or one == s.Terms(place, (other, s.Negated(place, unit)))

@@ -71,8 +71,10 @@ def gaussians(theory: Theory, line: Line, names: list[Token], law: s.Node) -> Th
 
 
 def check_is_a_variance(spread: s.Node) -> None:
-    sigma = s.Name(spread.place, r"\sigma")
-    if sigma in s.walk(spread) and not any(isinstance(each, s.Power) for each in s.walk(spread)):
+    """A root, or one σ that is not squared, looks like a standard deviation."""
+    names = [each for each in s.walk(spread) if isinstance(each, s.Name) and each.letter == r"\sigma"]
+    is_squared = any(isinstance(each, s.Power) for each in s.walk(spread))
+    if isinstance(spread, s.Root) or (len(names) == 1 and not is_squared):
         raise TwoReadingsError(Form.SPREAD, spread.place, f"{atom(spread)}^2", r"let v \in \mathbb{R}_{>0}")
 
 
