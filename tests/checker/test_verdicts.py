@@ -128,3 +128,9 @@ def test_an_estimate_is_not_taken_for_a_counterexample(context, claim):
 def test_equations_that_nearly_agree_are_a_contradiction():
     report, _ = check(REALS + "assume a^2 = 2\nassume a^2 = 2 + 10^{-30}\nrefute a = 0")
     assert report.verdict == "invalid"
+
+
+def test_a_sum_whose_limit_is_rewritten_in_one_case_breaks_no_rule():
+    report, _ = check(VECTOR + r"show \frac1n \sum_i e^{x_i} \ge \mathbb{1}[n > 300]")
+    assert report.verdict == "unknown"
+    assert "INTERNAL" not in report.message

@@ -13,10 +13,11 @@ from derivations.notation.meaning.arrays import Array, ShapeError, scalar, withi
 from derivations.notation.meaning.context import Context
 from derivations.notation.meaning.functions import ACTIVATIONS
 from derivations.notation.meaning.names.known import mentions
-from derivations.notation.meaning.names.overloads import stem
+from derivations.notation.meaning.names.overloads import stem, unstyled
 from derivations.notation.meaning.scope import Arbitrary, Formula, Signature, Trace, Value
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
+from derivations.notation.syntax.writer import plain
 
 BY_ENTRY = (*ACTIVATIONS, "max", "min")
 CALL_COST = 40  # steps of work, beside the nodes that a call builds
@@ -147,7 +148,7 @@ def unfold(context: Context, syntax: s.Call, arguments: Sequence[Array]) -> Arra
     result = body_of(inner, function, syntax)
     check_expectations(syntax, result, {symbol for symbol, each in passed.items() if each.is_random})
     for symbol in [symbol for symbol in passed if symbol not in result.entry.free]:
-        check_not_its_parts(function, symbol.partition("#")[0], syntax)
+        check_no_namesake(function, symbol.partition("#")[0], syntax)
         result = needing(result, passed[symbol])
     for index, low, high in guards:
         result = within(result, index, (low, high))
@@ -181,11 +182,13 @@ def needing(result: Array, ignored: Array) -> Array:
     return result.map(lambda entry: entry + t.ZERO * arrays.sum_of_entries(ignored))
 
 
-def check_not_its_parts(function: Formula, ignored: str, call: s.Call) -> None:
-    """A J(θ) that holds no θ, but the names θ_0 and θ_1, would not move with its argument."""
-    parts = (name for name in function.reaches if "_" in name and stem(name) == stem(ignored))
-    if (part := min(parts, default=None)) and not mentions(call, ignored):
-        rewritings = rf"let {ignored} \in \mathbb{{R}}^d", f"define {call.shown}({part}, ...) := ..."
+def check_no_namesake(function: Formula, ignored: str, call: s.Call) -> None:
+    """A J(θ) that holds only θ_0, or a J(θ_0) that holds only θ, would not move with its argument."""
+    namesakes = (name for name in function.reaches if stem(name) == stem(ignored))
+    argument = dict(zip(function.parameters, map(plain, call.arguments), strict=True)).get(ignored, "")
+    is_at_itself = unstyled(argument) == unstyled(ignored) and not call.slopes
+    if (namesake := min(namesakes, default=None)) and not is_at_itself:
+        rewritings = f"define {call.shown}({namesake}) := ...", f"{call.shown}({ignored})"
         raise TwoReadingsError(Form.LABEL, call.place, *rewritings)
 
 

@@ -11,6 +11,7 @@ from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law, Proposition
 from derivations.notation.errors import CONDITIONAL, NotationError, Place
 from derivations.notation.meaning.arrays import unguarded
+from derivations.notation.meaning.names.overloads import stem
 from derivations.notation.meaning.scope import Differentiation, Given, Trace
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements.theory import Theory
@@ -111,7 +112,12 @@ def check_takeover(theory: Theory, bound: Iterable[str], met: Collection[str], p
     With y := X θ + ε, the y of `\arg\min_θ \|y - X θ\|` is data, and does not move with the θ beside it.
     """
     reached = frozenset().union(*(theory.scope[name].reaches for name in met if name in theory.scope))
-    for name in (name for name in bound if name in theory.scope):
+    for name in bound:
+        namesake = min((each for each in {*met, *reached} if stem(each) == stem(name)), default=None)
+        if namesake and name not in {*met, *reached}:  # as θ is, under a θ_0 that is new
+            raise TwoReadingsError(Form.LABEL, place, rf"{namesake} \in ...", "another name")
+        if name not in theory.scope:
+            continue
         if (name in met and name in reached) or not tied_to(theory, name).isdisjoint({*met, *reached}):
             raise TwoReadingsError(Form.TIED_NAME, place, f"{name}'", f"define ...({name}) := ...")
 

@@ -12,7 +12,7 @@ from itertools import groupby, pairwise
 from derivations.notation.errors import Place
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.text import vocabulary as v
-from derivations.notation.text.tokens import PROSE, Token, latex, split
+from derivations.notation.text.tokens import PROSE, Token, latex, partner, split
 from derivations.notation.text.vocabulary import LINKS, NEW_CHAIN
 
 
@@ -64,6 +64,7 @@ CARRIES_ON = pattern(
 )
 CLAIMS = pattern(any_of("never false wrong fails incorrect untrue which_is"), rf"{CONSEQUENCE}.*\$")
 JUSTIFIES = pattern(r"\W*" + any_of("by since because as use using from recall apply* definition"))
+LEADS_IN = pattern(any_of("by since because as use using from recall that of and with substitut*") + " *$")
 NAMES_A_REASON = pattern(RULE, MOVE)
 DENIES = pattern(rf"^\W*{VERB}", DENIAL)
 QUALIFIES = pattern(rf"^\W*{QUALIFIER}", CAVEAT, r"\bbase (\$|[b-z0-9]\b)")
@@ -169,21 +170,27 @@ def starts_a_reason(before: list[Token], ahead: list[Token]) -> bool:
 def as_prose(reason: list[Token]) -> str:
     """The words as they are, and any maths among them between dollars."""
     tokens = [token for token in without_stop(reason) if token.text != "&"]
-    if tokens[0].text in ("(", "[") and tokens[-1].nesting < 0:
+    if tokens[0].text in ("(", "[") and partner(tokens, 0) == len(tokens) - 1:
         tokens = tokens[1:-1]
     runs = [[*run] for _, run in groupby(tokens, is_words)]
     text = " ".join(
         " ".join(each.words.strip() for each in run) if is_words(run[0]) else f"${latex(run)}$"
         for run in runs
     )
-    carries_on = any(
-        maths[0].text in ("+", *v.TIMES, *LINKS)
-        or (maths[0].text == "-" and not words[-1].words.endswith(" "))
-        for words, maths in pairwise(runs)
-    )
-    if carries_on or could_change_the_claim(text):
+    after_words = ((words[-1].words, maths) for words, maths in pairwise(runs) if is_words(words[0]))
+    if any(carries_on(*pair) for pair in after_words) or could_change_the_claim(text):
         raise TwoReadingsError(Form.WORDS, reason[0].place, f"# {text}", "assume ...")
     return text
+
+
+def carries_on(words: str, maths: list[Token]) -> bool:
+    """Whether what follows some words may be more of the formula, or a claim of its own."""
+    if maths[0].text in ("+", *v.TIMES, *LINKS) or (maths[0].text == "-" and not words.endswith(" ")):
+        return True
+    links = [at for at, token in enumerate(maths) if token.text in LINKS]
+    head = maths[: max(links, default=0)]
+    has_ended = any(token.stands_apart for token in head[1:]) or sum(token.nesting for token in head) < 0
+    return bool(links) and (has_ended or not LEADS_IN.search(words))
 
 
 def is_words(token: Token) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from derivations.notation.errors import CONDITIONAL, NotationError
 from derivations.notation.meaning.names import lookup
-from derivations.notation.meaning.names.known import Applied, Known, around, core
+from derivations.notation.meaning.names.known import Applied, Known, around, core, unfolded
 from derivations.notation.meaning.names.overloads import stem
 from derivations.notation.meaning.names.weights import weights
 from derivations.notation.readings import Form, TwoReadingsError
@@ -131,13 +131,6 @@ def is_a_deviation(syntax: s.Node) -> bool:
         case s.Factors() | s.Fraction() | s.Negated() | s.Big() as inside:
             return any(map(is_a_deviation, s.parts(inside)))
     return False
-
-
-def unfolded(known: Known, syntax: s.Node) -> s.Node:
-    """The body of a defined name. Anything else is itself."""
-    name = s.bare(syntax)
-    value = known.value(name.name) if isinstance(name, s.Variable) else None
-    return value.definition.body if value and value.definition else syntax
 
 
 def is_centred(known: Known, syntax: s.Node) -> bool:

@@ -163,6 +163,13 @@ def around(known: Known, syntax: s.Node, centre: s.Node) -> s.Node:
     return s.rebuilt(syntax, lambda part: around(known, part, centre) if part is inner else known(part))
 
 
+def unfolded(known: Known, syntax: s.Node) -> s.Node:
+    """The body of a defined name. Anything else is itself."""
+    name = s.bare(syntax)
+    value = known.value(name.name) if isinstance(name, s.Variable) else None
+    return value.definition.body if value and value.definition else syntax
+
+
 def missing(name: s.Name) -> UndeclaredError:
     """A number in a script is more likely a label than an entry of something undeclared."""
     scripts = (*name.below, *([name.above] if name.above else []))

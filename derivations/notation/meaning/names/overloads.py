@@ -88,7 +88,11 @@ def letter_of(argument: s.Node) -> str:
 
 def stem(name: str) -> str:
     """A letter with no scripts, and not in bold."""
-    return re.sub(r"^\\(?:mathbf|boldsymbol)\{(.*)\}$", r"\1", re.split(r"[_^']", name)[0])
+    return re.split(r"[_^']", unstyled(name))[0]
+
+
+def unstyled(name: str) -> str:
+    return re.sub(r"\\mathbf|\\boldsymbol|[{}]", "", name)
 
 
 def is_an_entry(argument: s.Node) -> bool:

@@ -8,6 +8,7 @@ from derivations.notation.claims import Claim, Law
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning import arrays, conditions
 from derivations.notation.meaning.arrays import OUTCOME
+from derivations.notation.meaning.names.known import unfolded
 from derivations.notation.meaning.scope import Trace
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements.binders import Binder
@@ -15,6 +16,7 @@ from derivations.notation.statements.chains import Chain, conjoined
 from derivations.notation.statements.relations import for_all, is_defined
 from derivations.notation.statements.steps.sides import Condition, Said, Side, read_sides, relations
 from derivations.notation.statements.theory import Theory
+from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.parser import parse_condition
 from derivations.notation.syntax.writer import plain
 from derivations.notation.text import vocabulary as v
@@ -73,9 +75,14 @@ def looks_elsewhere(over: Binder, nodes: list[t.Expr]) -> bool:
 
 
 def premises(chain: Chain, line: Line) -> list[Chain]:
-    """The relations at the end of the chain from which the rest follows, unless they follow too."""
-    ends = {r"\implies": (chain.sides[0], chain.links[0]), r"\impliedby": (chain.sides[-1], chain.links[-1])}
-    sides = [side for connective, (side, link) in ends.items() if link.text == connective]
+    """The relations from which the rest follows, and which do not simply follow themselves."""
+    connectives = [link.text for link in chain.links]
+    if r"\implies" in connectives:
+        sides = chain.sides[: connectives.index(r"\implies") + 1]
+    elif r"\impliedby" in connectives:
+        sides = chain.sides[::-1][: connectives[::-1].index(r"\impliedby") + 1]
+    else:
+        sides = chain.sides if line.keyword == "show" else []
     return [each for side in sides if not split(side, v.OR)[1] for each in conjoined(side, line)]
 
 
@@ -83,12 +90,22 @@ def inner_steps(theory: Theory, premise: Chain, line: Line) -> list[Condition]:
     r"""`f'(a) = 2 a = 0 \implies ...` supposes one link. The rest must not go unchecked."""
     if len(premise.links) < 2 or all(link.text != "=" for link in premise.links):
         return []
+    sides = read_sides(theory, premise, line.place)
+    kinds = [kind_of(theory, side) for side in sides]
+    if len({*kinds} - {s.Number}) == 1 and {*kinds} <= {s.Number, s.Variable, s.Call, s.Derivative}:
+        return []  # a list of equals, such as a = b = 0
     if line.keyword != "show":
         raise NotationError("these steps would be supposed, and not checked: `show` them first", line.place)
-    links = [*relations(theory, premise, read_sides(theory, premise, line.place))]
+    links = [*relations(theory, premise, sides)]
     unequal = (at for at, link in enumerate(premise.links) if link.text != "=")
-    del links[next(unequal, 0 if all(token.is_number for token in premise.sides[0]) else -1)]
+    del links[next(unequal, 0 if kinds[0] in (s.Number, s.Variable) else -1)]
     return [Condition(claim, WORKED_OUT) for each in links for claim in each.claims]
+
+
+def kind_of(theory: Theory, side: Side) -> type:
+    """The type of its syntax. An entry counts as a name, and a defined name as what it stands for."""
+    syntax = unfolded(theory.known(), s.whole(side.syntax[0])) if side.syntax else None
+    return type(syntax)
 
 
 def proposition(theory: Theory, tokens: list[Token], line: Line) -> Said:

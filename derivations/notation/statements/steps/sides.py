@@ -9,6 +9,7 @@ from derivations.notation.claims import Claim, Law, Variable
 from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import Array, ShapeError
+from derivations.notation.meaning.calls import reached
 from derivations.notation.meaning.scope import Trace
 from derivations.notation.readings import Form
 from derivations.notation.statements import optima
@@ -118,7 +119,7 @@ def check_not_an_assignment(theory: Theory, left: Side, link: Token, right: Side
     """In a chain, `:=` may recall a definition. In `w := w - g`, it gives w a new value."""
     head = s.whole(left.syntax[0])
     name = head.name if isinstance(head, s.Variable | s.Call) else ""
-    if name in right.trace.names:
+    if name in reached(theory.context(), right.syntax[0]):
         raise ShapeError("an assignment is out of the checker's reach: give the new value a name of its own")
     if (value := theory.known().value(name)) and not value.definition:
         right.trace.doubt(Form.ASSIGNMENT, link.place, f"define {name} := ...", f"show {name} = ...")
