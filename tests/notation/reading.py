@@ -39,6 +39,7 @@ VALUES = {
     **{"a": a, "b": b, "c": c, r"\alpha": alpha, "n": n, "d": d, "m": m, "j": j, "k": k},
     **{"u": u, "v": v, r"\theta": theta, "y": y, "A": A, "B": B, "X": X, "x": x},
 }
+BOUND = re.compile(r"""(['"])[^'"]*'*#\d+\1""")  # a name with a prime is quoted otherwise
 
 
 def block(text):
@@ -89,4 +90,4 @@ def value(formula, theory=THEORY, values=VALUES):
 def anonymous(claims):
     """The claims as text, with each bound name replaced by the order in which it appears."""
     numbers = {}
-    return re.sub(r"'[^']*#\d+'", lambda name: f"#{numbers.setdefault(name[0], len(numbers))}", repr(claims))
+    return re.sub(BOUND, lambda name: f"#{numbers.setdefault(name[0], len(numbers))}", repr(claims))

@@ -121,6 +121,9 @@ REFUSED = {
         r"show |a| = a \tag{for $a \ge 0$}",
         r"show |a| = a \tag{$a > 0$}",
         r"show 2 = 2 \text{ dozen}",
+        r"show a + a = 2 a \text{$+ 1$}",
+        r"show a + a = 2 a \quad \text{$= 3 a$}",
+        r"show a + a = 2 a \text{ $b$}",
         r"show \text{Sum:} \quad a + a = 2 a \qquad \text{Square:} \quad a a = 2 a",
         r"show a + a = 2 a \quad (\text{since } 1 + 1 = 2) = 3 a",
         r"show a + a = 2 a \quad \text{since } 1 + 1 = 2, \qquad a a = 2 a",
@@ -239,6 +242,8 @@ REFUSED = {
         r"show 1 + \cdots + 2^n = 0",
     ],
     Form.LABEL: [
+        "let \\mathbf{w} \\in \\R^d\nlet w_i \\in \\R for i \\in 1..d",
+        "let w_1 \\in \\R\nlet \\mathbf{w} \\in \\R^d",
         r"show a \in \arg\min_{u_1 \in \R} u^T u",
         "define p(u_1) := u^T u\nshow p(0) = p(1)",
         "let W^{(1)} \\in \\R\ndefine p(W) := W^{(1)}\nshow p'(a) = 0",
@@ -292,6 +297,8 @@ REFUSED = {
     ],
     Form.BY_A_SQUARE: [r"show \frac{\partial f(a)^2}{\partial a^2} = 0"],
     Form.TIED_NAME: [
+        "let t, \\dot{a} \\in \\R\nshow \\frac{d}{dt} (t a) = a",
+        "assume a c = b\nshow \\frac{d}{da} (a + b) = 1",
         "assume z_i = a z_{i - 1} for i \\in 2..n\nshow \\partial_{z_1} (z_n)_1 = 0",
         "assume a b = c\nshow \\frac{d}{da} (a b) = b",
         "define L := a r\nshow \\frac{dL}{da} = \\frac{\\partial L}{\\partial a}",

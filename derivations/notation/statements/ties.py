@@ -27,11 +27,19 @@ def check_derivatives(
     for each in differentiations:
         beneath = [each._replace(symbol=name, body=each.body | {name}) for name in each.through]
         moved = set().union(*(moved_by(theory, assumed, by) for by in (each, *beneath)))
+        moved |= with_rates(theory, each)
         is_recursive = each.is_across and any(is_a_recurrence(claim, each.symbol) for claim in assumed)
         if moving := {each.symbol} if is_recursive else moved & each.body - {each.symbol} - each.through:
             name = min(moving).partition("#")[0]
             held = rf"show \partial_{{{each.variable}}} ..., before the hypothesis on {name}"
             raise TwoReadingsError(Form.TIED_NAME, each.place, f"define {name} := ...", held)
+
+
+def with_rates(theory: Theory, derivative: Differentiation) -> set[str]:
+    """Beside a name such as ẋ, x seems to move with t. Beside a y', so does y in a total derivative."""
+    dotted = {name for name in derivative.body if rf"\dot{{{name}}}" in theory.scope}
+    primed = {"y"} if derivative.is_total and "y'" in theory.scope else set()
+    return (dotted if derivative.symbol == "t" else set()) | primed
 
 
 def is_a_recurrence(claim: Claim, name: str) -> bool:
@@ -172,6 +180,7 @@ def followers(theory: Theory, claim: Claim, names: frozenset[str], derivative: D
     is_curve = (len(names) == 2 or is_a_side) and not any(each.axes for each in held)
     if is_curve and (derivative.is_total or right):
         return set(names)
+    left = left or (right if derivative.is_total and right != derivative.symbol else None)
     if derivative.is_total and derivative.symbol in COORDINATES and not any(each.axes for each in held):
         return {name for name in names if name in (*COORDINATES, left)}
     by_its_moments = {each.name for each in held if each.kind != "constant" and left != derivative.symbol}

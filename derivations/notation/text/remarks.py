@@ -38,7 +38,7 @@ VERB = any_of(
 )
 QUALIFIER = any_of("in inside near small large to under any all some strictly roughly almost asymptotically")
 CAVEAT = any_of(
-    "if when whenever valid holds true provided unless only case strict mod modulo up_to evaluated "
+    "if when whenever valid holds true provided unless only case strict tight mod modulo up_to evaluated "
     "bit bits nat nats degrees percent hundred thousand million billion"
 )
 DENIAL = any_of("no not none nor nowhere unique* once twice exactly sometimes always solution* impossible")
@@ -58,8 +58,11 @@ MOVE = any_of(
 )
 CONSEQUENCE = any_of("which whence so hence thus then therefore equal* get give* obtain yield* result*")
 
+RELATION = r"[=<>≤≥≠]|\\(leq?|geq?|neq?|in)\b"
 CARRIES_ON = pattern(
     r"[\s(\[]*[-+−=<>≤≥*/·×\d]",  # an operation
+    r"[\s(]*\$\s*([+=<>/^]|\\(neq?|leq?|geq?|cdot|times)\b)",  # the same, between dollars
+    rf"(?!.*({RELATION}))[\s(]*(\$[^$]*\$|\\\(.*\\\))\W*$",  # an expression alone
     rf"(\W|\\text\w+)*{CONJUNCTION}",
 )
 CLAIMS = pattern(any_of("never false wrong fails incorrect untrue which_is"), rf"{CONSEQUENCE}.*\$")
@@ -71,7 +74,7 @@ QUALIFIES = pattern(rf"^\W*{QUALIFIER}", CAVEAT, r"\bbase (\$|[b-z0-9]\b)")
 SUPPOSES = pattern(
     any_of("assum* suppos* requir*"),
     any_of("approx* ignor* neglect* omit* drop* round* linearis* lineariz* decimal*"),
-    r"[=<>≤≥≠]|\\(leq?|geq?|neq?|in)\b",  # a relation
+    RELATION,
     rf"(\b(for|at|setting)|{KIND}) (\$|[b-z0-9]\b|a\W*$)",  # for x, positive x
     rf"(\$|\b[b-z]) (non-)?{KIND}",  # x positive
 )

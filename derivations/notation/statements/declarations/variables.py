@@ -1,14 +1,16 @@
 """Declares numbers, arrays, families and sets."""
 
+import re
 from dataclasses import replace
 from typing import Literal
 
 from derivations.notation import tree as t
 from derivations.notation.claims import Domain, Link, Range, Variable
-from derivations.notation.errors import NotationError
+from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import OUTCOME
 from derivations.notation.meaning.scope import Value
+from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements.binders import indexed
 from derivations.notation.statements.declarations.heads import Head, name_for, read_head
 from derivations.notation.statements.sets import Region
@@ -39,6 +41,7 @@ def variables(theory: Theory, line: Line, names: list[Token], where: Region, kin
         symbol = None if where.domain.integer else name
         value = Value(array, symbol, span=where.span, bounds=where.bounds, indices=head.indices)
         theory = with_variable(theory, variable, value)
+        check_no_loose_entries(theory, head.place)
         whole = arrays.variable(name, layout, axes, integer=where.domain.is_whole)
         theory = theory.assuming([Link(claim, line.place) for claim in where.bounding(whole)])
     return theory
@@ -47,6 +50,17 @@ def variables(theory: Theory, line: Line, names: list[Token], where: Region, kin
 def check_variance(head: Head, where: Region) -> None:
     if head.name == r"\sigma^2" and where == Region(Domain(), where.axes):
         raise NotationError(r"a square is not any number: declare it in `\mathbb{R}_{>0}`", head.place)
+
+
+def check_no_loose_entries(theory: Theory, place: Place) -> None:
+    """Beside a bold column w, a w_1 or a w_i that is declared apart would seem to be its entry."""
+    for column in theory.declared.variables:
+        bold = re.fullmatch(r"\\(?:mathbf|boldsymbol|vec)\{(.*)\}", column.name)
+        if bold and column.layout == "r":
+            family, first = map(theory.known().value, (bold[1], f"{bold[1]}_1"))
+            is_listed = family and family.symbol and family.indices.below and family.array.axes == column.axes
+            if is_listed or (first and first.symbol and not first.array.layout):
+                raise TwoReadingsError(Form.LABEL, place, f"{column.name}_i", "another name")
 
 
 def subsets(theory: Theory, line: Line, names: list[Token], where: Region) -> Theory:
