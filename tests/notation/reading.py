@@ -39,7 +39,7 @@ VALUES = {
     **{"a": a, "b": b, "c": c, r"\alpha": alpha, "n": n, "d": d, "m": m, "j": j, "k": k},
     **{"u": u, "v": v, r"\theta": theta, "y": y, "A": A, "B": B, "X": X, "x": x},
 }
-BOUND = re.compile(r"""(['"])[^'"]*'*#\d+\1""")  # a name with a prime is quoted otherwise
+BOUND = re.compile(r"""['"][^\s(=,]*#\d+['"]""")  # a name with a prime has double quotes
 
 
 def block(text):
