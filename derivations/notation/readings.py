@@ -117,7 +117,9 @@ class Form(Enum):
         "`a^T` if `T` is not declared; `A^T` of a square matrix and `(u^T v)^T` if it is",
     )
     SCRIPTED_ENTRY = Row(
-        "a script on the matrix, or on its entry", "`A_{ij}^2` squares the entry", "`A^{-1}_{ij}`; `A^T_{ij}`"
+        "a script on the matrix, or on its entry",
+        "`A_{ij}^2` squares the entry",
+        "`A^{-1}_{ij}`; `A^T_{ij}`; `A^m_{ij}` of a square matrix, in a step that fails",
     )
     CONSTANT = Row(
         "a constant, or a declared name",

@@ -256,7 +256,7 @@ REFUSED = {
     Form.INDEX_RUN: ["show z_{2j} = 0", "show z_{12} = 0"],
     Form.ITERATE: ["show a^{(2)} = 0", "show u_j^{(n + 1)} = 0", "show (a b)^{(2)} = a^2 b^2"],
     Form.TRANSPOSE: ["let T \\in \\mathbb{N}\nshow A^T = B", "let T \\in \\mathbb{N}\nshow (u^T v)^T = 0"],
-    Form.SCRIPTED_ENTRY: ["show A^{-1}_{jk} = 0"],
+    Form.SCRIPTED_ENTRY: ["show A^{-1}_{jk} = 0", "show A^{-2}_{jk} = 0", "show A^3_{jk} = (A^3)_{jk}"],
     Form.CONSTANT: [
         "let e \\in \\mathbb{R}\nshow e^{-a} = 0",
         "let \\pi \\in \\mathbb{R}\nshow \\sqrt{2 \\pi} = 0",

@@ -1,6 +1,7 @@
 """The meaning of what stands below and above: entries, members of a family, powers and transposes."""
 
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 
@@ -139,6 +140,8 @@ def power(context: Context, syntax: s.Power) -> Array | t.Expr:
     if not array.layout:
         if inverts:
             check_not_an_entry(context, syntax.base, syntax)
+        elif exponent != t.Number(2):
+            doubt_power_of_entry(context, syntax)
         return power_of_number(array.scalar, exponent)
     if array.layout != "rc":
         raise ShapeError(rf"{array} has no powers: write `\|v\|^2` for its squared length, or `v \odot v`")
@@ -181,6 +184,17 @@ def check_not_an_entry(context: Context, base: s.Node, whole: s.Power | s.Transp
         script = written(whole).removeprefix(atom(base))
         first = f"({tight(base.base)}{script}){subscript(base.below)}"
         raise TwoReadingsError(Form.SCRIPTED_ENTRY, whole.place, first, f"({written(base)}){script}")
+
+
+def doubt_power_of_entry(context: Context, syntax: s.Power) -> None:
+    """Most books mean the entry's square by A^2_{ij}, but some mean an entry of A^m by A^m_{ij}."""
+    entry, whole = syntax.base, s.whole(syntax.base)
+    if isinstance(entry, s.Entry) and isinstance(whole, s.Variable) and context.family(whole).is_square:
+        of_the_matrix = replace(entry, base=replace(syntax, base=entry.base))
+        of_the_entry = f"({written(entry)})^{{{plain(syntax.exponent)}}}"
+        if isinstance(syntax.exponent, s.Negated):
+            raise TwoReadingsError(Form.SCRIPTED_ENTRY, syntax.place, of_the_entry, written(of_the_matrix))
+        context.trace.doubt(Form.SCRIPTED_ENTRY, syntax.place, of_the_entry, written(of_the_matrix))
 
 
 def transposed(context: Context, syntax: s.Transposed) -> Array | t.Expr:
