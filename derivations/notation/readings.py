@@ -203,6 +203,11 @@ class Form(Enum):
         "Round the whole, if what follows holds the index wherever what is supposed does",
         r"`u = v \iff u_i = v_i for i \in 1..d`",
     )
+    WHOLE = Row(
+        "the whole numbers between bounds, or the real ones",
+        r"Whole in `\max_{1 \le k \le n}`, and real in `\arg\min_{t > 0}` and `\forall t > 0`",
+        r"`\max_{0 \le x \le 1} x^2`; `\arg\min_{1 \le k \le n}` and `\forall n \ge 0`, of a new letter",
+    )
     BINOMIAL = Row(
         "a column, or a binomial coefficient",
         "A matrix of two rows is a column",

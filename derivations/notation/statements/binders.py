@@ -138,6 +138,8 @@ def introducing(found: Binder, sides: list[list[Token]], signs: list[Token]) -> 
     if not unknown and len(sides) == 2 and names[1:] and name in ("a", "b", "c"):  # as in a ≤ x
         rewritings = (rf"{new_name(each, place)} \in \mathbb{{R}} : ..." for each in names)
         raise TwoReadingsError(Form.OPTIMUM, place, *rewritings)
+    if unknown and name in v.COUNTERS:
+        raise TwoReadingsError(Form.WHOLE, place, rf"{name} \in 1..n", rf"{name} \in \mathbb{{R}} : ...")
     declared = declared_region(found.theory, name)
     repeated = {*bounds_on(found.theory, sides.index(side), sides, signs)} if declared.bounds else set()
     if declared.domain != Domain() or not repeated.issuperset(declared.bounds):

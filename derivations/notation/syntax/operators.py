@@ -12,7 +12,7 @@ from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.cursor import Cursor, Parse, texts
 from derivations.notation.syntax.names import decorated, name, starts_name
-from derivations.notation.syntax.ranges import BIG, with_body, with_no_body
+from derivations.notation.syntax.ranges import BIG, check_is_whole, with_body, with_no_body
 from derivations.notation.text import vocabulary as v
 from derivations.notation.text.tokens import Token, split
 
@@ -122,8 +122,15 @@ def with_a_slash(cursor: Cursor, parse: Parse) -> s.Derivative | None:
 
 
 def big_operator(cursor: Cursor, command: Token, parse: Parse) -> Prefix:
-    big = with_no_body(command, *cursor.scripts(), parse)
-    return Prefix(lambda body: with_body(big, body), big.indices)
+    below, above = cursor.scripts()
+    big = with_no_body(command, below, above, parse)
+
+    def apply(body: s.Node) -> s.Node:
+        if big.operator in ("max", "min") and big.low and not split(below, "=", r"\in")[1]:
+            check_is_whole(big, body)
+        return with_body(big, body)
+
+    return Prefix(apply, big.indices)
 
 
 def integral(cursor: Cursor, command: Token, parse: Parse) -> s.Node:

@@ -78,6 +78,22 @@ def binds_another(clause: list[Token], letters: list[list[Token]]) -> bool:
     return len(subject) == 1 and texts(subject) not in map(texts, letters)
 
 
+def check_is_whole(big: s.Big, body: s.Node) -> None:
+    r"""In `\max_{0 \le x \le 1}`, an x that subscripts nothing looks real."""
+    scripts = [part for each in s.walk(body) for part in scripts_on(each)]
+    subscripts = {each.letter for part in scripts for each in s.walk(part) if isinstance(each, s.Name)}
+    if real := min({*big.indices} - v.COUNTERS - subscripts, default=None):
+        rewritings = rf"\{big.operator}_{{{real} \in 0..n}}", rf"\arg\{big.operator}_{{{real} \in [0, 1]}}"
+        raise TwoReadingsError(Form.WHOLE, big.place, *rewritings)
+
+
+def scripts_on(syntax: s.Node) -> tuple[s.Node, ...]:
+    """What may be its indices."""
+    if isinstance(syntax, s.Name) and isinstance(syntax.above, s.Brackets):
+        return (*syntax.below, syntax.above)
+    return syntax.below if isinstance(syntax, s.Name | s.Entry) else ()
+
+
 def with_body(big: s.Big, body: s.Node) -> s.Big:
     return replace(big, body=with_body(big.body, body) if isinstance(big.body, s.Big) else body)
 

@@ -8,6 +8,7 @@ GREEK_NAMES = (
 )
 GREEK = dict(zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ", (f"\\{n}" for n in GREEK_NAMES.split()), strict=True))
 LETTERS = {*GREEK.values(), r"\ell", r"\varepsilon", r"\varphi", r"\vartheta", r"\varrho", r"\varsigma"}
+COUNTERS = frozenset("ijklmn")  # letters that a reader takes for whole numbers
 ACCENTS = {r"\hat", r"\bar", r"\tilde", r"\vec", r"\dot", r"\check"}
 FONTS = {r"\mathcal", r"\mathbf"}
 

@@ -11,8 +11,9 @@ from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.names import script
 from derivations.notation.syntax.writer import spelling, written
+from derivations.notation.text.vocabulary import COUNTERS
 
-INDEX_LETTERS = frozenset("ijklmnt")
+INDEX_LETTERS = COUNTERS | {"t"}
 Postfix = s.Power | s.Transposed | s.Entry | s.Factorial
 
 
