@@ -175,6 +175,7 @@ class Form(Enum):
         r"`\partial_a b` after `assume b = a^2` or `b = \arg\min_u f(u, a)`; "
         r"`\frac{d}{da}` after any equation in `a` and `b` alone, or in `x` and `y`; "
         r"`\partial_{h_0} h_1` after `assume h_1 = 2 h_0`; "
+        r"`\partial_v (\sigma v)` after `define v := \sigma^2`, and likewise in polar coordinates; "
         r"`\frac{\partial L}{\partial t}` beside `\frac{dL}{dt}`, if `L` holds a defined name that moves; "
         r"`\arg\min_{a \in \mathbb{R}} (a - r)^2` if the definition of `r` holds `a`",
     )

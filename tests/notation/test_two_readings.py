@@ -298,6 +298,8 @@ REFUSED = {
     ],
     Form.BY_A_SQUARE: [r"show \frac{\partial f(a)^2}{\partial a^2} = 0"],
     Form.TIED_NAME: [
+        "let \\sigma \\in \\R\ndefine w := \\sigma^2\nshow \\partial_w (\\sigma w) = \\sigma",
+        "define w := a \\cos b\nshow \\partial_w (w / a) = 1 / a",
         "let t, \\dot{a} \\in \\R\nshow \\frac{d}{dt} (t a) = a",
         "assume a c = b\nshow \\frac{d}{da} (a + b) = 1",
         "assume z_i = a z_{i - 1} for i \\in 2..n\nshow \\partial_{z_1} (z_n)_1 = 0",

@@ -14,6 +14,7 @@ from derivations.notation.meaning.derivatives.doubts import (
     check_dependence,
     check_no_power,
     check_not_a_second,
+    is_a_coordinate,
     operand,
     shares_a_variable,
 )
@@ -58,7 +59,7 @@ def derivative(context: Context, syntax: s.Derivative) -> Array:
         check_dependence(syntax, target, body)
     check_arguments(syntax, target, body)
     is_total = syntax.mark in TOTAL
-    if is_total and target.definition and shares_a_variable(target, body):
+    if target.definition and (is_total or is_a_coordinate(target)) and shares_a_variable(target, body):
         raise TwoReadingsError(Form.TIED_NAME, syntax.place, written(syntax), rf"let {target.name} \in ...")
     record = Differentiation(
         plain(variable),

@@ -5,6 +5,7 @@ from dataclasses import replace
 from derivations.notation.meaning.arrays import Array, ShapeError
 from derivations.notation.meaning.context import Context
 from derivations.notation.meaning.derivatives.targets import Target, moves, untransposed
+from derivations.notation.meaning.names.overloads import stem
 from derivations.notation.meaning.scope import Formula, Value
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
@@ -12,6 +13,7 @@ from derivations.notation.syntax.writer import plain, written
 from derivations.notation.text.vocabulary import DIFFERENTIAL
 
 TOTAL = ("d", DIFFERENTIAL)  # the marks of a total derivative
+PARAMETERS = (r"\sigma", r"\tau", r"\lambda", r"\phi", "p")  # of a law, which books often reparametrise
 
 
 def operand(syntax: s.Derivative, target: Target) -> Array:
@@ -105,6 +107,19 @@ def could_name_a_parameter(mark: str, call: s.Call, target: Target) -> bool:
     own = s.bare(arguments.pop(target.name))
     is_moved = mark == r"\nabla_" and moves(target, [own]) and own != s.Variable(own.place, target.name)
     return is_moved or moves(target, [*arguments.values()])
+
+
+def is_a_coordinate(target: Target) -> bool:
+    """Whether a freed name stands in for its variables, as a variance, a precision and polar coordinates do.
+
+    The output of a layer does not: a derivative by it holds the layer's weights fixed.
+    """
+    value = target.context.scope[target.name]
+    if not isinstance(value, Value) or not value.definition or value.array.layout:
+        return False
+    parts = s.side_by_side(value.definition.body)
+    is_polar = len(parts) == 2 and isinstance(parts[1], s.Function) and parts[1].name in ("sin", "cos")
+    return is_polar or {*map(stem, value.reaches)} in ({letter} for letter in PARAMETERS)
 
 
 def shares_a_variable(target: Target, body: Array) -> bool:
