@@ -72,9 +72,8 @@ def region(theory: Theory, tokens: list[Token], place: Place) -> Region:
     elif texts(below) == ["0"] and found.domain == NUMBERS[r"\mathbb{N}"]:
         found = Region(Domain(True, t.ZERO))
     elif below or texts(above[-1:]) in (["+"], ["*"]):
-        cursor.fail(
-            r"authors differ on whether this holds 0: write `\mathbb{R}_{>0}`, or use `assume`", place
-        )
+        plain = r"`\mathbb{N}` or `\mathbb{N}_0`" if found.domain.integer else r"`\mathbb{R}_{>0}`"
+        cursor.fail(f"authors differ on whether this holds 0: write {plain}, or use `assume`", place)
     sizes = split(above, r"\times")[0] if above else []
     if len(sizes) > 2:
         cursor.fail("an array has one size or two: declare a family of them with `for`", place)
