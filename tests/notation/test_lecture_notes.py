@@ -410,3 +410,8 @@ def test_custom_is_enough_for_a_proof_and_not_for_a_refutation(declarations, lef
     assert report.verdict == "invalid"
     assert "can be read two ways" in report.message
     assert "this fails at" in report.message
+
+
+def test_a_heading_and_a_bare_range_print_as_words():
+    (shown,) = outline(block(r"show \text{Squares:} \quad w^2 \ge 0 \quad \forall w")).statements
+    assert (shown.reason, shown.ranges) == ("Squares", r"\text{all } w")

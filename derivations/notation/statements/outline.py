@@ -9,7 +9,7 @@ from derivations.notation.text.decorations import NOTE
 from derivations.notation.text.fences import Fence
 from derivations.notation.text.lines import Line, has_line, read_lines
 from derivations.notation.text.tokens import Token, latex, split
-from derivations.notation.text.vocabulary import RELATIONS
+from derivations.notation.text.vocabulary import RELATIONS, VERBS
 
 UNCHECKED = "(the grey note is not checked)"
 
@@ -68,12 +68,13 @@ def outline(block: Fence) -> Outline:
 
 
 def statements(line: Line) -> list[Statement]:
-    body, ranges = line.halves()
+    body, tail = line.halves()
+    ranges = r"\text{all } " * bool(tail and not split(tail, *VERBS)[1]) + sets(tail)
     if line.keyword in ("show", "refute"):
-        return displayed_chains(line, sets(ranges))
+        return displayed_chains(line, ranges)
     formula = rows(body)
     reason = noted([*line.reasons.values()], formula)
-    return [Statement(line.keyword, line.place.line, formula, sets(ranges), reason, target=line.target)]
+    return [Statement(line.keyword, line.place.line, formula, ranges, reason, target=line.target)]
 
 
 def displayed_chains(line: Line, ranges: str) -> list[Statement]:

@@ -183,7 +183,7 @@ def as_prose(reason: list[Token]) -> str:
     after_words = ((words[-1].words, maths) for words, maths in pairwise(runs) if is_words(words[0]))
     if any(carries_on(*pair) for pair in after_words) or could_change_the_claim(text):
         raise TwoReadingsError(Form.WORDS, reason[0].place, f"# {text}", "assume ...")
-    return text
+    return text.removesuffix(":")
 
 
 def carries_on(words: str, maths: list[Token]) -> bool:
