@@ -22,6 +22,11 @@ def total(low: t.Expr, high: t.Expr, index: t.Symbol, term: t.Expr) -> Total:
     return kind(low, high, t.Lambda((index.name,), term))
 
 
+def inside(context: Context, whole: Total) -> tuple[Context, t.Symbol]:
+    """The context of a term, and its index, as `rules.termwise` will bind them."""
+    return context.bind(context.simple(whole.low), context.simple(whole.high))
+
+
 def over(ranges: Sequence[Range], term: t.Expr) -> t.Expr:
     """The total over all the ranges, of which the first is outermost."""
     for each in reversed(ranges):

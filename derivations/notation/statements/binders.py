@@ -59,10 +59,8 @@ class Binder:
         if domain.low and domain.high:
             index = Range(t.fresh(name), domain.low, domain.high)
             point = arrays.scalar(index.index)
-            theory, given = (
-                self.taking(name, Value(point), place, may_hide),
-                (*self.given, *where.bounding(point)),
-            )
+            theory = self.taking(name, Value(point), place, may_hide)
+            given = (*self.given, *where.bounding(point))
             points, ranges = self.points | {name: point}, self.ranges | {name: index}
             return Binder(theory, points, ranges, self.variables, given)
         variable = Variable(t.fresh(name), where.layout, where.axes)

@@ -120,13 +120,14 @@ def check_takeover(theory: Theory, bound: Iterable[str], met: Collection[str], p
     With y := X θ + ε, the y of `\arg\min_θ \|y - X θ\|` is data, and does not move with the θ beside it.
     """
     reached = frozenset().union(*(theory.scope[name].reaches for name in met if name in theory.scope))
+    held = reached.union(met)
     for name in bound:
-        namesake = min((each for each in {*met, *reached} if stem(each) == stem(name)), default=None)
-        if namesake and name not in {*met, *reached}:  # as θ is, under a θ_0 that is new
+        namesake = min((each for each in held if stem(each) == stem(name)), default=None)
+        if namesake and name not in held:  # as θ is, under a θ_0 that is new
             raise TwoReadingsError(Form.LABEL, place, rf"{namesake} \in ...", "another name")
         if name not in theory.scope:
             continue
-        if (name in met and name in reached) or not tied_to(theory, name).isdisjoint({*met, *reached}):
+        if (name in met and name in reached) or not tied_to(theory, name).isdisjoint(held):
             raise TwoReadingsError(Form.TIED_NAME, place, f"{name}'", f"define ...({name}) := ...")
 
 

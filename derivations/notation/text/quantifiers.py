@@ -1,6 +1,7 @@
 r"""Reads the ranges that books print after a formula, such as `\forall i` and `i = 1, \dots, n`."""
 
 import re
+from itertools import pairwise
 
 from derivations.notation.text import vocabulary as v
 from derivations.notation.text.remarks import without_stop
@@ -16,27 +17,26 @@ def with_ranges(tokens: list[Token]) -> list[Token]:
     if split(tokens, "for")[1]:
         return tokens
     depth = 0
-    for at, token in enumerate(tokens):
-        formula = without_stop(tokens[:at]) if depth == 0 else []
-        is_apart = token.stands_apart or len(formula) < at
-        if formula and formula[-1].ends_operand and (ranges := as_ranges(tokens[at:], is_apart)):
-            return [*formula, Token("for", "for", token.place, words="for"), *ranges]
-        depth += token.nesting
+    for at, (before, token) in enumerate(pairwise(tokens), 1):
+        depth += before.nesting
+        is_apart = token.stands_apart or not without_stop([before])
+        if depth == 0 and (is_apart or token.text == r"\forall" or FOR_ALL.fullmatch(token.words)):
+            formula = without_stop(tokens[:at])
+            if formula and formula[-1].ends_operand and (ranges := as_ranges(tokens[at:])):
+                return [*formula, Token("for", "for", token.place, words="for"), *ranges]
     return tokens
 
 
-def as_ranges(tokens: list[Token], is_apart: bool) -> list[Token]:
+def as_ranges(tokens: list[Token]) -> list[Token]:
     """What follows `for`, or nothing if the tokens do not give ranges."""
     first, words = tokens[0], FOR_ALL.fullmatch(tokens[0].words)
     is_universal = first.text == r"\forall" or bool(words and words[1])
-    if not (is_universal or words or is_apart):
-        return []
     rest = [each._replace(shown=unspaced(each)) for each in tokens[is_universal or bool(words) :]]
     if not rest or not rest[0].is_letter or any(each.words or each.text == v.NEW_CHAIN for each in rest):
         return []
     match split(rest, "=", r"\in"):
         case [names, values], [Token(text="=") as sign] if are_letters(names):
-            return [*names, *up_to(sign, values)] if up_to(sign, values) else []
+            return [*names, *members] if (members := up_to(sign, values)) else []
         case [names, *_], [Token(text=r"\in"), *_] if are_letters(names) and (is_universal or words):
             return rest
     names, *bounds = split(rest, *v.RELATIONS)[0]

@@ -125,8 +125,8 @@ def without_reasons(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]
 
 def is_a_heading(before: list[Token], token: Token) -> bool:
     """Words that open a row, and end with a colon."""
-    opens_a_row = all(each.text == NEW_CHAIN for each in without_stop(before)[-1:])
-    return token.text == PROSE and token.words.rstrip().endswith(":") and opens_a_row
+    has_a_colon = token.text == PROSE and token.words.rstrip().endswith(":")
+    return has_a_colon and all(each.text == NEW_CHAIN for each in without_stop(before)[-1:])
 
 
 def check_not_a_unit(before: Token, words: Token) -> None:

@@ -32,7 +32,7 @@ def by_adding_instances(context: Context, claim: Claim, then: Prover) -> Theorem
 
 def totals(context: Context, whole: sums.Total) -> Iterator[Theorem]:
     """Totals of instances, each weighted so that it has as much of some f(x_i) as the whole has."""
-    inner, index = context.bind(context.simple(whole.low), context.simple(whole.high))  # as `termwise` will
+    inner, index = sums.inside(context, whole)
     term = inner.normal(whole.term(index))
     for instance in at_indices(inner, [whole.term(index)]):
         own = lemmas.form(inner, instance) if instance.claim.sign in ">≥" else {}

@@ -160,7 +160,7 @@ def summed_bounds(context: Context, poly: Poly) -> Iterator[list[Theorem]]:
 
 def each_bounded(context: Context, whole: sums.Total, groups: list[Weighted]) -> list[Theorem]:
     """The total of the bounds for groups that are written in the index of the whole."""
-    inner, index = context.bind(context.simple(whole.low), context.simple(whole.high))  # as `termwise` will
+    inner, index = sums.inside(context, whole)
     if not (bounds := bounded(inner, groups)):
         return []
     total = sums.total(whole.low, whole.high, index, t.Add(tuple(each.claim.gap for each in bounds)))

@@ -6,6 +6,7 @@ from derivations.notation.errors import CONDITIONAL, NotationError
 from derivations.notation.meaning.names import lookup
 from derivations.notation.meaning.names.known import Applied, Known, around, core, unfolded
 from derivations.notation.meaning.names.overloads import stem
+from derivations.notation.meaning.names.reach import bound_by
 from derivations.notation.meaning.names.weights import weights
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
@@ -69,7 +70,7 @@ def closed_mean(known: Known, mean: s.Function, brackets: s.Brackets, after: lis
         if is_round or isinstance(s.bare(operand), s.Big):
             known.trace.doubt(Form.POWER_OF_FUNCTION, mean.place, *rewritings(1))
     is_paired = bool(after[1:]) and isinstance(core(after[1]), s.Brackets)
-    if is_paired and (is_centred(known, operand) or is_drawn_in(mean.over, after[1])):
+    if is_paired and (is_centred(known, operand) or is_drawn_in(mean, after[1])):
         raise TwoReadingsError(Form.POWER_OF_FUNCTION, mean.place, *rewritings(2))
     return Applied(whole)
 
@@ -87,9 +88,9 @@ def open_mean(known: Known, mean: s.Function, after: list[s.Node]) -> Applied:
     return Applied(replace(mean, arguments=(operand,), is_bare=True), length)
 
 
-def is_drawn_in(over: s.Drawn | None, factor: s.Node) -> bool:
-    """Whether a factor holds a variable to which the script of a mean has given a law."""
-    drawn = {written(s.whole(each)) for each in over.variables} if over and over.mass else set()
+def is_drawn_in(mean: s.Function, factor: s.Node) -> bool:
+    """Whether a factor holds a variable to which the script of the mean has given a law."""
+    drawn = bound_by(mean)
     return any(isinstance(each, s.Name) and each.letter in drawn for each in s.walk(factor))
 
 

@@ -32,12 +32,13 @@ def as_word(known: Known, syntax: s.Node) -> s.Node:
 
 def known_word(known: Known, run: list[Signed]) -> s.Node | None:
     factors = [factor for _, factor in run]
-    word = None if any(sign for sign, _ in run[1:]) else spelt([*factors[:-1], core(factors[-1])])
+    letters = [*factors[:-1], core(factors[-1])]
+    word = None if any(sign for sign, _ in run[1:]) else spelt(letters)
     if not word or not known.readings(word):
         return None
-    if could_be_a_product(known, [*factors[:-1], core(factors[-1])]):
-        letters = r" \cdot ".join(map(written, factors))
-        raise TwoReadingsError(Form.PLAIN_WORD, word.place, written(word), letters)
+    if could_be_a_product(known, letters):
+        product = r" \cdot ".join(map(written, factors))
+        raise TwoReadingsError(Form.PLAIN_WORD, word.place, written(word), product)
     return with_core(factors[-1], word)
 
 
