@@ -415,3 +415,7 @@ def test_custom_is_enough_for_a_proof_and_not_for_a_refutation(declarations, lef
 def test_a_heading_and_a_bare_range_print_as_words():
     (shown,) = outline(block(r"show \text{Squares:} \quad w^2 \ge 0 \quad \forall w")).statements
     assert (shown.reason, shown.ranges) == ("Squares", r"\text{all } w")
+
+
+def test_one_name_before_a_relation_is_no_list():
+    assert checked("let a, b, c \\in \\R\nassume a := b = c", "a = c").verdict == "proved"

@@ -47,7 +47,7 @@ def conjoined(tokens: list[Token], line: Line, is_claimed: bool = False) -> list
     runs, marks = split(tokens, ",", v.AND)
     (names, *bound), signs = split(tokens, *v.VERBS)
     listed = split(names, ",")[0]
-    is_a_list = len(signs) == 1 and len(listed) == len(runs) and all(map(is_a_name, listed))  # a, b > 0
+    is_a_list = len(signs) == 1 < len(listed) == len(runs) and all(map(is_a_name, listed))  # a, b > 0
     if is_a_list and line.keyword == "assume":
         return [Chain([name, *bound], signs) for name in listed]
     found = [relations(run, line) for run in runs]
