@@ -90,6 +90,11 @@ class Form(Enum):
         r"`\sum_i` runs over the range of whatever `i` subscripts. `\sum_{1 \le i, j \le k}` bounds both",
         r"Two ranges, or none; `\sum_i u_{i+1}`; `\sum_{i=1} u_i`; `\sum_{i=n}^{1} u_i`",
     )
+    SECOND_USE = Row(
+        "the index of a sum, or the same letter outside it",
+        r"The index, under its sum: `u_k / \sum_k u_k`",
+        r"With `k` declared: a step that fails; `\sum_k u_k - v_k`; `\sum_k u_k \cdot v_k`; `\sum_{k=1}^{k}`",
+    )
     DOTS = Row(
         "every index between, or some of them",
         r"Every one, where the two ends differ in one index: `u_1 + \cdots + u_d`",

@@ -255,7 +255,6 @@ REFUSED = [
     (CLASSES, r"\sum_x P(x) = 0", "would hide the `x`"),
     (POINTS + r"let x_j \in \R^d for j \in 1..d", "1 = 1", "already in scope"),
     (POINTS + r"let X \in \R^{n \times d}", "1 = 1", "already in scope"),
-    (POINTS + r"define g(x) := x_1", "1 = 1", "would hide the `x`"),
     (POINTS, r"X x \in \R^d", "cannot compare"),
     (DENSITIES, r"p(x_1 = 1 \mid y = 0) = 0", "another density"),
     (r"let p, q \in \R", r"\arg\min_{p \le q} q = p", "does not hold `p`"),

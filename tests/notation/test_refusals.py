@@ -29,7 +29,7 @@ MISLEADING = [
     ("‸u^{(m)}_j", "a member of a family, or a power"),
     ("‸1e-3", r"write `1 \cdot 10^{-3}`"),
     ("m ‸!= 1 + m", r"write `\ne`"),
-    (r"‸\sum_{j=1}^{d} u_j", "would hide the `j`"),
+    (r"‸\sum_{a=1}^{d} u_a", "would hide the `a`"),
     (r"\sum_{i=1}^{n} ‸\sum_{i=1}^{n} 1", "would hide the `i`"),
     (r"‸\nabla_u J(v)", r"write `\nabla J(a)`"),
     (r"‸\nabla_u \log J(v)", r"write `\nabla J(a)`"),

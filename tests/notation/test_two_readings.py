@@ -209,7 +209,12 @@ REFUSED = {
         r"show u_1 / \sum_i u_i \times 100 = 0",
         r"show 1 / \sum_i \sum_l A_{il} a = 0",
     ],
-    Form.LONG_SUM: [r"show \sum_i u_i - v_i + a = 0", r"show \sum_i \sum_l u_l - u_i = 0"],
+    Form.LONG_SUM: [
+        r"show \sum_i u_i - v_i + a = 0",
+        r"show \sum_i \sum_l u_l - u_i = 0",
+        r"show \sum_k u_k - v_k = 0",
+    ],
+    Form.SECOND_USE: [r"show \sum_k u_k \cdot v_k = 0", r"show \sum_{k=1}^k u_k = 0"],
     Form.LONG_PRODUCT: [
         r"show \prod_{i=1}^n a \prod_{l=1}^d b = 0",
         r"show \max_i \{u_i\} a = 0",

@@ -111,17 +111,18 @@ class Known:
 
     def one_of_twins(self, found: Spelling) -> Spelling:
         """The family, if the name has its indices, and else the point that shares its letter."""
-        twin, rest = self.value(twin_of(found.name)), found.rest
-        if not twin:
+        first, twin, rest = self.scope.get(found.name), self.scope.get(twin_of(found.name)), found.rest
+        if not isinstance(first, Value) or not isinstance(twin, Value):
             return found
-        if found.name in self.local:
-            if rest.below or isinstance(rest.above, s.Brackets):
-                raise hiding(found.name, rest.place)
-            return found
-        first = self.value(found.name)
-        above = any(each.indices.above for each in (first, twin) if each)
-        is_member = isinstance(rest.above, s.Brackets) if above else bool(rest.below)
-        return found._replace(name=twin_of(found.name)) if is_member == bool(twin.indices.total) else found
+        is_raised = first.indices.above or twin.indices.above
+        is_member = isinstance(rest.above, s.Brackets) if is_raised else bool(rest.below)
+        if is_member == bool(twin.indices.total) and not self.local.get(found.name):
+            return found._replace(name=twin_of(found.name))
+        return found
+
+    def point(self, name: str) -> str:
+        """The key of the point, where it shares its letter with a family."""
+        return self.one_of_twins(Spelling(name, s.Name(Place(0, 0), name))).name
 
     def check_label(self, name: s.Name, found: Spelling) -> None:
         """Once i counts something, x_i is no longer one name."""

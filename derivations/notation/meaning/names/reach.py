@@ -1,7 +1,7 @@
 """Settles how far an operator with no brackets reaches, and refuses where readers would differ."""
 
 from dataclasses import replace
-from itertools import pairwise, permutations
+from itertools import compress, pairwise, permutations
 from typing import NamedTuple
 
 from derivations.notation.meaning.names.known import Known, UndeclaredError, mentions
@@ -10,7 +10,11 @@ from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.parser import TRIGONOMETRIC
 from derivations.notation.syntax.writer import written
 
-SUMMED_OUT = ("x", "y", "z")  # a sum may run over one of these though it is in use outside
+SUMMED_OUT = (
+    "x",
+    "y",
+    "z",
+)  # a sum often runs over one of these while it is in use outside
 
 
 class Parted(NamedTuple):
@@ -103,10 +107,22 @@ def is_linear(syntax: s.Node) -> bool:
     return all(sum(not isinstance(factor, s.Number) for factor in factors) < 2 for factors in products)
 
 
+def check_second_use(known: Known, big: s.Big, index: str) -> None:
+    r"""An index may hide a whole number, as in `u_k / \sum_k u_k`, if it is plain where each is meant."""
+    rewritings = rf"\sum_{{{index}'}}", rf"let {index}' \in ..."
+    after_signs = compress(big.body.factors, big.body.signs) if isinstance(big.body, s.Factors) else ()
+    could_be_outer = filter(None, [big.low, big.high, big.members, *after_signs])
+    if any(index in free_in(each) for each in could_be_outer):
+        raise TwoReadingsError(Form.SECOND_USE, big.place, *rewritings)
+    if index not in known.local:
+        known.trace.doubt(Form.SECOND_USE, big.place, *rewritings)
+
+
 def check_reused_index(terms: list[s.Node]) -> None:
     r"""If y has a meaning outside it too, nothing shows whether `\sum_y p(y) - q(y)` takes in q(y)."""
-    for at, before in enumerate(terms):
-        for index in (index for index in SUMMED_OUT if extended(before, index, [])):
+    for at, before in enumerate(terms[:-1]):
+        indices = set().union(*map(bound_by, s.walk(before)))
+        for index in (index for index in sorted(indices) if extended(before, index, [])):
             if after := next((each for each in terms[at + 1 :] if index in free_in(each)), None):
                 short, long = s.Terms(before.place, (before, after)), extended(before, index, [after])
                 raise TwoReadingsError(Form.LONG_SUM, after.place, written(short), written(long or before))

@@ -4,7 +4,13 @@ from dataclasses import replace
 
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names import chance, dots, lookup, products, reach
-from derivations.notation.meaning.names.known import INDEX_LETTERS, Known, UndeclaredError, check_hidden
+from derivations.notation.meaning.names.known import (
+    INDEX_LETTERS,
+    Known,
+    UndeclaredError,
+    check_hidden,
+    hiding,
+)
 from derivations.notation.meaning.names.overloads import DENSITIES, stem
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
@@ -159,12 +165,18 @@ def big(known: Known, syntax: s.Big) -> s.Node:
             raise NotationError(
                 rf"{beyond}: name the best point, with `\arg\{syntax.operator}`", syntax.place
             )
-        inner = inner.binding(index, syntax.place, may_hide=is_marginal(syntax, index))
+        if index in reach.bound_by(syntax.body):
+            raise hiding(index, syntax.body.place)
+        may_hide = is_marginal(syntax, index) or known.is_index(index)
+        inner = inner.binding(index, syntax.place, may_hide=may_hide)
     low, high = (known(limit) if limit else None for limit in (syntax.low, syntax.high))
     condition = inner(syntax.condition) if syntax.condition else None
     members = known(syntax.members) if syntax.members else None
     found = s.Big(syntax.place, syntax.operator, indices, low, high, condition, inner(syntax.body), members)
     check_hidden(known.scope, found)
+    for index in indices:
+        if index in known and not is_marginal(syntax, index):
+            reach.check_second_use(known, found, index)
     cut = reach.parted(found) if found.operator == "prod" else None
     if cut and is_joint(known, s.side_by_side(found.body)):  # the prior of naive Bayes
         known.trace.note(Form.LONG_PRODUCT, f"{written(cut.last)} stands outside the product")
@@ -193,6 +205,9 @@ def implied_indices(known: Known, syntax: s.Big) -> tuple[str, ...]:
             indices.append(error.name)
         else:
             break
+    match indices, syntax.condition:
+        case [], s.Relation(_, (s.Name(_, first, (), None), s.Name()), ("≠",)) if known.is_index(first):
+            return (first,)
     if not indices:
         raise NotationError(rf"name a new index, as in `\{syntax.operator}_{{i=1}}^{{n}}`", syntax.place)
     match syntax.condition:  # under a derivative by s_i, the i of i < j may be a new one

@@ -56,16 +56,17 @@ def read_head(
     def variables(script: tuple[s.Node, ...]) -> tuple[str, ...]:
         letters = plain_letters(script)
         is_label = not set(letters) & set(ranges) and not are_parameters(letters, name, known, body, brackets)
-        return () if is_label else letters
+        return () if is_label else tuple(each if each in ranges else known.point(each) for each in letters)
 
     has_bare_index = isinstance(name.above, s.Name) and name.above.letter in ranges and not brackets
     raised = name.above.parts if isinstance(name.above, s.Brackets) else (name.above,) * has_bare_index
     above = variables(tuple(filter(None, raised)))
     below = variables(name.below)
+
     own = s.Name(name.place, name.letter, () if below else name.below, None if above else name.above)
     found = next(spellings(own))
     known.check_label(own, found)
-    inside = tuple(map(parameter, map(as_a_change, brackets.parts))) if brackets else ()
+    inside = tuple(known.point(parameter(as_a_change(each))) for each in brackets.parts) if brackets else ()
     bars = brackets.bars if brackets else ()
     head = Head(found.name, name.place, above, below, inside, entries, bars, sample, has_bare_index)
     if len({*head.parameters, *entries}) < len(head.parameters) + len(entries):
