@@ -13,7 +13,7 @@ from derivations.notation.meaning.arrays import Array, ShapeError, scalar, withi
 from derivations.notation.meaning.context import Context
 from derivations.notation.meaning.functions import ACTIVATIONS
 from derivations.notation.meaning.names.known import mentions
-from derivations.notation.meaning.names.overloads import stem, unstyled
+from derivations.notation.meaning.names.subjects import stem, unstyled
 from derivations.notation.meaning.scope import Arbitrary, Formula, Signature, Trace, Value
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
@@ -30,10 +30,11 @@ class CallError(NotationError):
 def call(context: Context, syntax: s.Call) -> Array:
     if any(isinstance(each, s.Passed) for each in syntax.arguments):
         return call(*with_functions(context, syntax))
-    function, arguments = context.scope[syntax.name], [context.array(each) for each in syntax.arguments]
+    function = context.scope[syntax.name]
     if isinstance(function, Arbitrary):
-        return applied(context, function, syntax, arguments)
+        return applied(context, function, syntax, [*map(context.array, syntax.arguments)])
     assert isinstance(function, Formula), "only a function's name is resolved to a call"
+    arguments = [*map(context.array_or_set, syntax.arguments)]
     try:
         return as_a_whole(context, syntax, function, arguments)
     except CallError:

@@ -10,7 +10,7 @@ from derivations.notation import tree as t
 from derivations.notation.errors import Place
 from derivations.notation.meaning.arrays import Array
 from derivations.notation.readings import Form, TwoReadingsError
-from derivations.notation.syntax.nodes import Drawn, Node
+from derivations.notation.syntax.nodes import Dots, Drawn, Node
 
 Bound = tuple[str, t.Expr]  # a relation, and the end of an interval to which a value stands in it
 
@@ -142,9 +142,18 @@ class Formula:
     body: Node
     scope: "Scope"
     reaches: frozenset[str]
-    pinned: frozenset[str] = frozenset()  # parameters whose namesakes the body reaches through definitions
+    pinned: frozenset[str] = (
+        frozenset()
+    )  # parameters, and their families, that the body reaches in other ways
     trace: Trace = field(default_factory=Trace)
     arities: Mapping[str, int] = field(default_factory=dict)  # of each parameter that is a function
+    arguments: tuple[Node, ...] = ()  # what stands in the brackets of its head
+
+    @property
+    def carried(self) -> tuple[str, ...]:
+        """The indices that it takes from its arguments, as p(x_j) takes j."""
+        above, below, inside, *_ = self.signature
+        return self.parameters[above + below : len(self.parameters) - inside]
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,6 +167,11 @@ class Arbitrary:
     @property
     def signature(self) -> Signature:
         return Signature(inside=len(self.sizes))
+
+    @property
+    def arguments(self) -> tuple[Node, ...]:
+        """They have no letters."""
+        return (Dots(Place(0, 0)),) * len(self.sizes)
 
     @property
     def takes_a_number(self) -> bool:

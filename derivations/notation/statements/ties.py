@@ -11,7 +11,7 @@ from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law, Proposition
 from derivations.notation.errors import CONDITIONAL, NotationError, Place
 from derivations.notation.meaning.arrays import unguarded
-from derivations.notation.meaning.names.overloads import stem
+from derivations.notation.meaning.names.subjects import stem
 from derivations.notation.meaning.scope import Differentiation, Given, Trace
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements.theory import Theory

@@ -13,6 +13,7 @@ from derivations.notation.text.tokens import PROSE, Token, partner, split
 
 STYLES = v.ACCENTS | v.FONTS
 MARKS = ("+", "-", "*", r"\dagger", r"\perp")  # alone in a script, one of these is part of the name
+ODD_MARKS = (*MARKS, ":", r"\_", r"\infty", r"\to")  # so is one of these, among letters
 
 
 def starts_name(token: Token) -> bool:
@@ -47,7 +48,20 @@ def lowered(text: str, below: list[Token], parse: Parse) -> tuple[str, tuple[s.N
     match below:
         case [*indices, Token(text="|" | r"\mid"), given, Token(text="="), value] if value.is_number:
             return rf"{{{text}_{{\mid {given.text} = {value.text}}}}}", several(indices, parse)
+    if is_odd(below):
+        return text, (s.product([piece(token) for token in below]),)
     return text, several(below, parse)
+
+
+def is_odd(tokens: list[Token]) -> bool:
+    r"""Whether a script is no expression, as `\alpha +`, `X : x` and `\infty` are not."""
+    is_flat = all(token.is_name or token.is_number or token.text in ODD_MARKS for token in tokens)
+    marks = [token.text for token in tokens if token.text in ODD_MARKS]
+    return is_flat and bool(marks) and (tokens[-1].text in MARKS or not {*marks} <= {*MARKS})
+
+
+def piece(token: Token) -> s.Node:
+    return s.Number(token.place, token.text) if token.is_number else s.Name(token.place, token.text)
 
 
 def drawn(tokens: list[Token], parse: Parse) -> s.Drawn:

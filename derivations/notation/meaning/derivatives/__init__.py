@@ -26,7 +26,7 @@ from derivations.notation.meaning.derivatives.targets import (
     target_of,
     untransposed,
 )
-from derivations.notation.meaning.names.overloads import stem
+from derivations.notation.meaning.names.subjects import stem
 from derivations.notation.meaning.scope import Differentiation, Formula
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s

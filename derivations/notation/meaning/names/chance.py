@@ -5,8 +5,8 @@ from dataclasses import replace
 from derivations.notation.errors import CONDITIONAL, NotationError
 from derivations.notation.meaning.names import lookup
 from derivations.notation.meaning.names.known import Applied, Known, around, core, unfolded
-from derivations.notation.meaning.names.overloads import stem
 from derivations.notation.meaning.names.reach import bound_by
+from derivations.notation.meaning.names.subjects import stem
 from derivations.notation.meaning.names.weights import weights
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s

@@ -49,6 +49,7 @@ class Known:
     budget: Budget
     trace: Trace
     local: Mapping[str, bool] = field(default_factory=dict)
+    members: frozenset[str] = frozenset()  # parameters such as x_j, whose index is a parameter too
     in_derivative: bool = False
     in_root_or_log: bool = False
 
@@ -66,7 +67,8 @@ class Known:
         is_whole = self.is_index(name) or self.local.get(name) is False  # a parameter may be
         if name in self and not (may_hide and is_whole):
             raise hiding(name, place)
-        return replace(self, local={**self.local, name: is_index})
+        members = frozenset() if name in self.local else self.members
+        return replace(self, local={**self.local, name: is_index}, members=members)
 
     def value(self, name: str) -> Value | None:
         found = None if name in self.local else self.scope.get(name)
@@ -105,7 +107,12 @@ class Known:
                 found.append(self.one_of_twins(each))
             elif self.function(unprimed):
                 found.append(Spelling(unprimed, each.rest, each.name.count("'")))
-        if found:
+        is_unclear = not found or any(
+            isinstance(each, s.Name) and each.letter not in self for each in pieces(name.below)
+        )
+        if is_unclear:
+            found[:0] = [each for each in partly_labelled(name) if each.name in self]
+        if found and found[0].name not in self.members:
             self.check_label(name, found[0])
         return found
 
@@ -126,10 +133,13 @@ class Known:
 
     def check_label(self, name: s.Name, found: Spelling) -> None:
         """Once i counts something, x_i is no longer one name."""
-        label = (*(() if found.rest.below else name.below), *([name.above] * (not found.rest.above)))
+        below = [each for each in pieces(name.below) if each not in pieces(found.rest.below)]
+        label = (*(below if found.rest.below else name.below), *([name.above] * (not found.rest.above)))
         letters = {each.letter for part in label if part for each in s.walk(part) if isinstance(each, s.Name)}
         varying = {letter for letter in letters if letter in self.local or self.is_index(letter)}
-        is_word = any(part and len(s.side_by_side(part)) > 2 for part in label)  # as in w_{new}
+        is_word = any(
+            part and len(word := spelling(part)) > 2 and word.isalpha() for part in label
+        )  # w_{new}
         if varying and (varying == letters or not is_word):
             family = rf"let {found.name} \in ... for {min(varying)} \in 1..n"
             raise TwoReadingsError(Form.LABEL, name.place, family, rf"{name.letter}_{{\mathrm{{word}}}}")
@@ -143,6 +153,22 @@ def spellings(name: s.Name) -> Iterator[Spelling]:
             text += f"_{script(','.join(map(spelling, below)))}" if below else ""
             rest = s.Name(name.place, name.letter, () if below else name.below, None if above else name.above)
             yield Spelling(text, rest)
+
+
+def partly_labelled(name: s.Name) -> Iterator[Spelling]:
+    r"""A subscript may start with a label, as in δ_{hij}, or end with one, as in θ_{j, \mathrm{old}}."""
+    below = pieces(name.below)
+    for cut in range(1, len(below)):
+        start, end = below[:cut], below[cut:]
+        for label, indices in ((start, end), ((s.Name(name.place, r"\cdot"), *end), start)):
+            for each in spellings(replace(name, below=label)):
+                if not each.rest.below:
+                    yield Spelling(each.name, replace(each.rest, below=indices))
+
+
+def pieces(script: tuple[s.Node, ...]) -> tuple[s.Node, ...]:
+    """What stands in a script, whether side by side or between commas."""
+    return tuple(piece for part in script for piece in s.side_by_side(part))
 
 
 def mentions(syntax: s.Node, name: str) -> bool:

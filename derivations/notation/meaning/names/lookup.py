@@ -10,6 +10,7 @@ from derivations.notation.meaning.names.known import Known, Spelling, missing, s
 from derivations.notation.meaning.scope import Arbitrary, Formula, twin_of
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
+from derivations.notation.syntax.names import ODD_MARKS
 from derivations.notation.syntax.writer import plain, written
 from derivations.notation.text import vocabulary as v
 
@@ -54,10 +55,14 @@ def named(known: Known, name: s.Name) -> s.Node:
     if not readings:
         if name.letter in (v.EXPECTATION, v.PROBABILITY):
             raise NotationError(r"write `\mathbb{E}[X]`, or `\Pr(X > 0)` of a condition", name.place)
+        if name.letter in ODD_MARKS:
+            raise NotationError(
+                f"`{name.letter}` stands in a script only if the name was declared with it", name.place
+            )
         if name.letter not in CONSTANTS:
             raise missing(name)
         return scripted(known, s.Constant(name.place, CONSTANTS[name.letter]), name)
-    found, *others = readings
+    found, *others = readings[:1] if readings[0].name in known.members else readings
     if known.function(found.name):
         return called(known, name, found, None)
     if found.name not in known.local:
@@ -110,7 +115,9 @@ def raised(power: s.Power) -> s.Power:
     return power
 
 
-def called(known: Known, name: s.Name, found: Spelling, brackets: s.Brackets | None) -> s.Node:
+def called(
+    known: Known, name: s.Name, found: Spelling, brackets: s.Brackets | None, carried: tuple[s.Node, ...] = ()
+) -> s.Node:
     """A function at its arguments, which stand where its head has its parameters."""
     function, rest = known.function(found.name), found.rest
     assert function, "the caller has looked it up"
@@ -130,10 +137,11 @@ def called(known: Known, name: s.Name, found: Spelling, brackets: s.Brackets | N
         or (has_power and inside)
     ):
         raise wrongly_called(name)
-    arguments = (*known.each(above), *known.each(below), *inside)
-    call = s.Call(
-        name.place, found.name, arguments, signature[:2], found.primes, by_primes=bool(found.primes)
+    arguments, scripts = (
+        (*known.each((*above, *below, *carried)), *inside),
+        (len(above), len(below + carried)),
     )
+    call = s.Call(name.place, found.name, arguments, scripts, found.primes, by_primes=bool(found.primes))
     if has_power and rest.above:
         return s.Power(name.place, call, known(rest.above))
     return s.Entry(name.place, call, known.each(entry)) if entry else call

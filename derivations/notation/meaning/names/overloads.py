@@ -4,13 +4,21 @@ The number of arguments and the place of the bar choose first. In this subject t
 say which density is meant, so they must not be those of other parameters. `y = 1` gives y the value 1.
 """
 
-import re
 from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple, TypeGuard
 
 from derivations.notation.meaning.names.known import Known, Spelling, wrongly_called
 from derivations.notation.meaning.names.samples import without_sample
+from derivations.notation.meaning.names.subjects import (
+    carried,
+    fixed_value,
+    is_an_entry,
+    letter_of,
+    lettering,
+    stem,
+    value_of,
+)
 from derivations.notation.meaning.names.words import as_word
 from derivations.notation.meaning.scope import Arbitrary, Formula
 from derivations.notation.readings import Form, TwoReadingsError
@@ -22,10 +30,11 @@ Heads = dict[str, Formula | Arbitrary]
 
 
 class Choice(NamedTuple):
-    """A function, by its key in the scope, and the values of its arguments."""
+    """A function, by its key in the scope, the values of its arguments, and the indices that they carry."""
 
     key: str
     brackets: s.Brackets
+    indices: tuple[s.Node, ...] = ()
 
 
 def chosen(known: Known, name: s.Name, found: Spelling, brackets: s.Brackets) -> Choice | None:
@@ -35,9 +44,10 @@ def chosen(known: Known, name: s.Name, found: Spelling, brackets: s.Brackets) ->
         return None
     brackets, sample = one_by_one(known, brackets), ""
     if samples := {each.signature.sample for each in heads.values()} - {""}:
-        brackets, sample = without_sample(known, brackets)
-        if sample not in ("", *samples):
+        others, text = without_sample(known, brackets)
+        if text and others.parts and text not in samples:
             raise wrongly_called(name)
+        brackets, sample = (others, text) if text in samples else (brackets, "")
     form = len(brackets.parts), brackets.bars, sample
     fitting = {key: each for key, each in heads.items() if each.signature.brackets == form}
     if len(heads if stem(spelt) in DENSITIES else fitting) > 1:
@@ -47,19 +57,23 @@ def chosen(known: Known, name: s.Name, found: Spelling, brackets: s.Brackets) ->
         return None if known.value(spelt) else Choice(spelt, brackets)
     match by_letters(spelt, heads, fitting, brackets):
         case [key]:
-            return Choice(key, replace(brackets, parts=tuple(map(value_of, brackets.parts))))
+            function, values = heads[key], tuple(map(value_of, brackets.parts))
+            indices = carried(known, function, brackets.parts) if isinstance(function, Formula) else ()
+            return Choice(key, replace(brackets, parts=values), indices)
     raise TwoReadingsError(Form.DENSITY, name.place, f"define {spelt}(...) := ...", f"{spelt}(x = ...)")
 
 
 def by_letters(name: str, heads: Heads, fitting: Heads, brackets: s.Brackets) -> list[str]:
     """The keys of the functions, among those that fit, whose parameters agree with these arguments."""
     competing = heads if stem(name) in DENSITIES else fitting
-    everyone = {stem(parameter) for each in competing.values() for parameter in parameters_of(each)}
+    everyone = {letter_of(argument) for each in competing.values() for argument in each.arguments}
     rivals = everyone if len(competing) > 1 else set()
     is_density = stem(name) in (DENSITIES if brackets.bars else DENSITIES[:3])
-    agreeing = [key for key, each in fitting.items() if agrees(each, brackets, rivals, is_density)]
-    given = [(letter_of(each), is_an_entry(each)) for each in brackets.parts]
-    return [key for key in agreeing if len(agreeing) == 1 or lettering(parameters_of(heads[key])) == given]
+    agreeing = [
+        key for key, each in fitting.items() if agrees(each.arguments, brackets.parts, rivals, is_density)
+    ]
+    given = lettering(brackets.parts)
+    return [key for key in agreeing if len(agreeing) == 1 or lettering(heads[key].arguments) == given]
 
 
 def one_by_one(known: Known, brackets: s.Brackets) -> s.Brackets:
@@ -74,56 +88,17 @@ def is_conjunction(syntax: s.Node) -> TypeGuard[s.Junction]:
     return isinstance(syntax, s.Junction) and syntax.word == "and"
 
 
-def value_of(argument: s.Node) -> s.Node:
-    match argument:
-        case s.Relation(_, (s.Name(), value), ("=",)):
-            return value
-    return argument
-
-
-def letter_of(argument: s.Node) -> str:
-    named = argument.sides[0] if isinstance(argument, s.Relation) else argument
-    return stem(named.letter) if isinstance(named, s.Name) else ""
-
-
-def stem(name: str) -> str:
-    """A letter with no scripts, and not in bold."""
-    return re.split(r"[_^']", unstyled(name))[0]
-
-
-def unstyled(name: str) -> str:
-    return re.sub(r"\\mathbf|\\boldsymbol|[{}]", "", name)
-
-
-def is_an_entry(argument: s.Node) -> bool:
-    named = argument.sides[0] if isinstance(argument, s.Relation) else argument
-    return isinstance(named, s.Name) and bool(named.below)
-
-
-def lettering(parameters: tuple[str, ...]) -> list[tuple[str, bool]]:
-    """What tells p(x) from p(y), and from p(x_i)."""
-    return [(stem(each), "_" in each) for each in parameters]
-
-
-def parameters_of(function: Formula | Arbitrary) -> tuple[str, ...]:
-    inside = function.signature.inside
-    return function.parameters[-inside:] if isinstance(function, Formula) else ("",) * inside
-
-
-def sets_only_a_part(parameter: str, argument: s.Node) -> bool:
-    """As `x_j = 1` does of x. The density of one entry is another function."""
-    return isinstance(argument, s.Relation) and is_an_entry(argument) and "_" not in parameter
-
-
-def agrees(function: Formula | Arbitrary, brackets: s.Brackets, rivals: set[str], is_density: bool) -> bool:
+def agrees(own: tuple[s.Node, ...], given: tuple[s.Node, ...], rivals: set[str], is_density: bool) -> bool:
     """Whether no argument has the letter of another parameter, and each `y = 1` stands in the place of y."""
-    wanted, given = [*map(stem, parameters_of(function))], [*map(letter_of, brackets.parts)]
-    displaced = {own for own, letter in zip(wanted, given, strict=True) if own != letter}
-    if any(map(sets_only_a_part, parameters_of(function), brackets.parts)):
-        return False
-    for own, letter, argument in zip(wanted, given, brackets.parts, strict=True):
-        is_swapped = is_density and letter in displaced
-        is_claimed = isinstance(argument, s.Relation) or letter in rivals or is_swapped
-        if letter and letter != own and is_claimed:
+    pairs = [*zip(own, given, strict=True)]
+    displaced = {letter_of(wanted) for wanted, argument in pairs if letter_of(wanted) != letter_of(argument)}
+    for wanted, argument in pairs:
+        letter, has_a_value = letter_of(argument), isinstance(argument, s.Relation)
+        is_claimed = has_a_value or letter in rivals or (is_density and letter in displaced)
+        if letter not in ("", letter_of(wanted)) and is_claimed:
+            return False
+        if has_a_value and is_an_entry(argument) and not is_an_entry(wanted):
+            return False  # the density of one entry is another function
+        if fixed_value(wanted) not in (None, fixed_value(argument)):
             return False
     return True

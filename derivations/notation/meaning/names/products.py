@@ -5,6 +5,7 @@ from dataclasses import replace
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names import chance, dots, lookup, overloads, reach
 from derivations.notation.meaning.names.known import Applied, Known, around, core, mentions
+from derivations.notation.meaning.names.samples import of_a_sample
 from derivations.notation.meaning.names.words import with_words
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
@@ -66,6 +67,8 @@ def is_a_number(known: Known, name: str) -> bool:
 
 def call(known: Known, head: s.Node, brackets: s.Brackets) -> s.Node | None:
     name = head.function if isinstance(head, s.Gradient) else lookup.with_label(known, head)
+    if isinstance(head, s.Name) and (whole := of_a_sample(known, head, brackets)):
+        return known(whole)
     if not isinstance(name, s.Name) or not known.readings(name):
         return None
     found, *others = known.readings(name)
@@ -77,7 +80,7 @@ def call(known: Known, head: s.Node, brackets: s.Brackets) -> s.Node | None:
         raise TwoReadingsError(
             Form.LABEL, name.place, f"{name.letter}_{{({plain(name.below[0])})}}", "another name"
         )
-    called = lookup.called(known, name, found, brackets)
+    called = lookup.called(known, name, found, brackets, head_of_call.indices)
     if not isinstance(head, s.Gradient):
         return called
     if not isinstance(called, s.Call) or called.slopes:

@@ -10,8 +10,10 @@ from derivations.notation.meaning.names.known import (
     UndeclaredError,
     check_hidden,
     hiding,
+    pieces,
 )
-from derivations.notation.meaning.names.overloads import DENSITIES, stem
+from derivations.notation.meaning.names.overloads import DENSITIES
+from derivations.notation.meaning.names.subjects import stem
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.parser import TRIGONOMETRIC
@@ -79,7 +81,7 @@ def by_its_entry(known: Known, syntax: s.Entry) -> s.Node | None:
     """(x_i^T x_j)_{i,j} is the matrix of those entries, if nothing else gives i and j a value."""
     place, base = syntax.place, syntax.base
     entry = base.entries[0] if isinstance(base, s.Matrix) and len(base.entries) == 1 else base
-    match [piece for part in syntax.below for piece in s.side_by_side(part)]:
+    match pieces(syntax.below):
         case [s.Name(_, i, (), None) as row, s.Name(_, j, (), None) as column] if i != j:
             if i not in known and j not in known and {row, column} <= {*s.walk(entry)}:
                 across = s.Big(place, "row", (j,), None, None, None, entry)

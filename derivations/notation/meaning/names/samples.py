@@ -1,44 +1,64 @@
 r"""A sample among a function's arguments, as in `L(\theta; y_1, \dots, y_n)` and `p(\{y_i\} \mid w)`.
 
 It is no parameter. It says what data the definition is about, so a call must repeat it as it stands.
+With no other argument, the whole is one name.
 """
 
 from dataclasses import replace
+from itertools import takewhile
 
 from derivations.notation.meaning.names.known import Known, core, hiding
 from derivations.notation.syntax import nodes as s
-from derivations.notation.syntax.writer import listed
+from derivations.notation.syntax.writer import written
 
 
 def without_sample(known: Known, brackets: s.Brackets) -> tuple[s.Brackets, str]:
-    """The other arguments, and the text of the sample."""
+    """The other arguments, and the text of the brackets with a dot in the place of each."""
     parts, places = brackets.parts, sample_places(brackets.parts)
-    others = tuple(part for at, part in enumerate(parts) if at not in places)
-    if not places or not others:
+    if not places:
         return brackets, ""
-    sample = [parts[at] for at in sorted(places)]
-    for name in (each for part in sample for each in s.walk(part) if isinstance(each, s.Name)):
+    for part in (parts[at] for at in places):
+        check_means_the_same(known, part)
+    others = tuple(part for at, part in enumerate(parts) if at not in places)
+    bars = tuple(bar - sum(at < bar for at in places) for bar in brackets.bars)
+    dotted = tuple(part if at in places else s.Name(part.place, r"\cdot") for at, part in enumerate(parts))
+    return replace(brackets, parts=others, bars=bars), written(replace(brackets, parts=dotted))
+
+
+def of_a_sample(known: Known, name: s.Name, brackets: s.Brackets) -> s.Name | None:
+    r"""The name that `p(y_1, \dots, y_n)` is, if it has been introduced."""
+    if (
+        len(sample_places(brackets.parts)) < len(brackets.parts)
+        or written(name) + written(brackets) not in known
+    ):
+        return None
+    return s.Name(name.place, written(name) + without_sample(known, brackets)[1])
+
+
+def check_means_the_same(known: Known, part: s.Node) -> None:
+    """Its letters must mean what they did in the head."""
+    for name in (each for each in s.walk(part) if isinstance(each, s.Name)):
         if name.letter in known.local:
             raise hiding(name.letter, name.place)
-    for part in sample:  # its size must have a value already
-        if isinstance(part, s.Power) or not is_a_set(part):
-            known(part.exponent if isinstance(part, s.Power) else part)
-    bars = tuple(bar - sum(at < bar for at in places) for bar in brackets.bars)
-    return replace(brackets, parts=others, bars=bars), listed(sample)
+    if isinstance(part, s.Power) or not is_a_set(part):  # its size must have a value already
+        known(part.exponent if isinstance(part, s.Power) else part)
 
 
 def sample_places(parts: tuple[s.Node, ...]) -> set[int]:
+    """Each set, and each run of dots with the letters that stand on both sides of it."""
     places = {at for at, part in enumerate(parts) if is_a_set(part)}
+    letters = [
+        part.letter if isinstance(part, s.Name) and (part.below or part.above) else "" for part in parts
+    ]
     for at in (at for at in range(1, len(parts) - 1) if isinstance(parts[at], s.Dots)):
-        has_second = at > 1 and letter_of(parts[at - 2]) == letter_of(parts[at - 1]) != ""
-        places |= {*range(at - 1 - has_second, at + 2)}
+        shared = {*letters[:at]} & {*letters[at:]} - {""}
+        before, after = (
+            [*takewhile(shared.__contains__, side)] for side in (letters[at - 1 :: -1], letters[at + 1 :])
+        )
+        places |= {*range(at - max(len(before), 1), at + max(len(after), 1) + 1)}
     return places
 
 
 def is_a_set(part: s.Node) -> bool:
     braces = core(part)
     return isinstance(braces, s.Brackets) and braces.opener == r"\{"
-
-
-def letter_of(part: s.Node) -> str:
-    return part.letter if isinstance(part, s.Name) else ""

@@ -8,6 +8,7 @@ from derivations.notation.claims import Function
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names.functionals import arity
 from derivations.notation.meaning.names.known import INDEX_LETTERS, Known, UndeclaredError
+from derivations.notation.meaning.names.subjects import indices_in, letter_of, stem
 from derivations.notation.meaning.scope import Arbitrary, Definition, Formula, Trace, Value
 from derivations.notation.statements.binders import indexed, new_name
 from derivations.notation.statements.declarations.heads import Head, check_new, name_for, read_head
@@ -40,13 +41,21 @@ def defined(theory: Theory, line: Line) -> Theory:
         pinned = frozenset(
             each for each in head.parameters if each in indirect or tied_to(theory, each) & reaches
         )
+        pinned |= left_behind(theory, head, reaches)
         parts = head.signature, head.parameters, head.entries, limits(theory, head, tail)
-        formula = Formula(*parts, syntax, theory.scope, reaches, pinned, trace, arities)
+        formula = Formula(*parts, syntax, theory.scope, reaches, pinned, trace, arities, head.arguments)
         return theory.introducing(head.name, formula)
     definition = Definition(syntax, over.theory.scope, *family(head, over.ranges))
     array = theory.context(trace).defined(definition)
     value = Value(array, None, definition, reaches, trace, indices=head.indices)
     return theory.introducing(name_for(head, value.member_axes, theory.known()), value)
+
+
+def left_behind(theory: Theory, head: Head, reaches: frozenset[str]) -> set[str]:
+    """The families that the body holds, beside the members of them that are its parameters."""
+    letters = {letter_of(each) for each in head.arguments if indices_in(each, head.carried)}
+    families = (name for name in theory.scope if stem(name) in letters)
+    return {name for name in families if name in reaches or tied_to(theory, name) & reaches}
 
 
 def resolved(
@@ -58,8 +67,11 @@ def resolved(
     scope = {key: each for key, each in known.scope.items() if key.partition("#")[0] not in arities}
     for name, count in arities.items():
         scope[name] = Arbitrary(Function(name, (t.ONE, t.ONE)), (None,) * count)
+    members = frozenset(
+        name for name, each in zip(head.inside, head.arguments, strict=True) if indices_in(each, ranges)
+    )
     try:
-        return replace(known, scope=scope, local=local)(body)
+        return replace(known, scope=scope, local=local, members=members)(body)
     except UndeclaredError as error:
         if error.name != head.name:
             raise

@@ -1,19 +1,36 @@
 """The name that a `let` or a `define` introduces, and which of its scripts are part of that name."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import NamedTuple
 
 from derivations.notation import tree as t
 from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning.arrays import SET
-from derivations.notation.meaning.names.known import INDEX_LETTERS, Known, spellings
+from derivations.notation.meaning.names.known import (
+    INDEX_LETTERS,
+    Known,
+    Spelling,
+    partly_labelled,
+    pieces,
+    spellings,
+)
 from derivations.notation.meaning.names.lookup import CONSTANTS, as_one_name
-from derivations.notation.meaning.names.overloads import DENSITIES, lettering, parameters_of, stem
+from derivations.notation.meaning.names.overloads import DENSITIES, one_by_one
 from derivations.notation.meaning.names.samples import without_sample
+from derivations.notation.meaning.names.subjects import (
+    fixed_value,
+    indices_in,
+    lettering,
+    stem,
+    subject_of,
+    value_of,
+)
 from derivations.notation.meaning.names.words import as_a_change
 from derivations.notation.meaning.scope import Arbitrary, Formula, Indices, Signature, twin_of
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.parser import parse
+from derivations.notation.syntax.writer import written
 from derivations.notation.text.tokens import Token
 from derivations.notation.text.vocabulary import DIFFERENTIAL, PROBABILITY
 
@@ -32,10 +49,12 @@ class Head(NamedTuple):
     bars: tuple[int, ...]
     sample: str
     has_bare_index: bool
+    arguments: tuple[s.Node, ...]  # what stands in the brackets
+    carried: tuple[str, ...]  # the indices in those
 
     @property
     def parameters(self) -> tuple[str, ...]:
-        return (*self.above, *self.below, *self.inside)
+        return (*self.above, *self.below, *self.carried, *self.inside)
 
     @property
     def indices(self) -> Indices:
@@ -51,7 +70,9 @@ def read_head(
 ) -> Head:
     """`ranges` names the indices of the line's `for`, and `body` is that of a definition."""
     name, brackets, entries = parted(parse(tokens, place))
-    brackets, sample = without_sample(known, brackets) if brackets else (None, "")
+    brackets, sample = without_sample(known, one_by_one(known, brackets)) if brackets else (None, "")
+    if brackets and not brackets.parts:
+        name, brackets, sample = s.Name(name.place, written(name) + sample), None, ""
 
     def variables(script: tuple[s.Node, ...]) -> tuple[str, ...]:
         letters = plain_letters(script)
@@ -62,16 +83,39 @@ def read_head(
     raised = name.above.parts if isinstance(name.above, s.Brackets) else (name.above,) * has_bare_index
     above = variables(tuple(filter(None, raised)))
     below = variables(name.below)
-
     own = s.Name(name.place, name.letter, () if below else name.below, None if above else name.above)
     found = next(spellings(own))
+    if not (brackets and below) and (
+        labelled := with_its_indices(replace(own, below=name.below), {*ranges} - {*above})
+    ):
+        own, found, below = replace(own, below=name.below), labelled, plain_letters(labelled.rest.below)
     known.check_label(own, found)
-    inside = tuple(known.point(parameter(as_a_change(each))) for each in brackets.parts) if brackets else ()
-    bars = brackets.bars if brackets else ()
-    head = Head(found.name, name.place, above, below, inside, entries, bars, sample, has_bare_index)
+    arguments, bars = (tuple(map(as_a_change, brackets.parts)), brackets.bars) if brackets else ((), ())
+    inside = tuple(known.point(parameter(each)) for each in arguments)
+    others = {*ranges} - {*above, *below, *entries, *inside}
+    carried = tuple(dict.fromkeys(index for each in arguments for index in indices_in(each, others)))
+    head = Head(
+        found.name,
+        name.place,
+        above,
+        below,
+        inside,
+        entries,
+        bars,
+        sample,
+        has_bare_index,
+        arguments,
+        carried,
+    )
     if len({*head.parameters, *entries}) < len(head.parameters) + len(entries):
         raise NotationError("each index and parameter needs a letter of its own", name.place)
     return head
+
+
+def with_its_indices(name: s.Name, indices: set[str]) -> Spelling | None:
+    """The reading in which these indices stand below, beside a label."""
+    splits = (each for each in partly_labelled(name) if not each.rest.above)
+    return next((each for each in splits if {*plain_letters(each.rest.below)} == indices != set()), None)
 
 
 def parted(syntax: s.Node) -> tuple[s.Name, s.Brackets | None, tuple[str, ...]]:
@@ -88,15 +132,16 @@ def parted(syntax: s.Node) -> tuple[s.Name, s.Brackets | None, tuple[str, ...]]:
 
 def plain_letters(script: tuple[s.Node, ...]) -> tuple[str, ...]:
     """The letters of `ij` or `u, v`. Any other script, such as `0` or `t + 1`, has none."""
-    pieces = [piece for part in script for piece in s.side_by_side(part)]
-    names = [next(spellings(each)).name for each in pieces if isinstance(each, s.Name)]
-    return tuple(names) if len(names) == len(pieces) else ()
+    names = [next(spellings(each)).name for each in pieces(script) if isinstance(each, s.Name)]
+    return tuple(names) if len(names) == len(pieces(script)) else ()
 
 
-def parameter(syntax: s.Node) -> str:
-    if not isinstance(syntax, s.Name):
-        raise NotationError("a parameter or an index is a plain name", syntax.place)
-    return next(spellings(syntax)).name
+def parameter(argument: s.Node) -> str:
+    """It is c in `y = c`, and y in `y = 1`."""
+    name = subject_of(argument) if fixed_value(argument) else value_of(argument)
+    if not isinstance(name, s.Name):
+        raise NotationError("a parameter or an index is a plain name", argument.place)
+    return next(spellings(name)).name
 
 
 def are_parameters(
@@ -133,7 +178,13 @@ def may_share(head: Head, known: Known, is_function: bool) -> bool:
     else:
         alike = [each for each in others if not can_be_told_apart(head, each)]
     goes_by_letters = stem(head.name) in DENSITIES or len(head.inside) > 1
-    return all(goes_by_letters and lettering(parameters_of(each)) != lettering(head.inside) for each in alike)
+    return all(goes_by_letters and are_different(head.arguments, each.arguments) for each in alike)
+
+
+def are_different(arguments: tuple[s.Node, ...], others: tuple[s.Node, ...]) -> bool:
+    """By their letters, or as `y = 0` and `y = 1` are."""
+    values = ({*map(fixed_value, pair)} - {None} for pair in zip(arguments, others, strict=True))
+    return lettering(arguments) != lettering(others) or any(len(each) > 1 for each in values)
 
 
 def can_be_told_apart(head: Head, other: Formula | Arbitrary) -> bool:
