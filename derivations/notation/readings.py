@@ -152,6 +152,41 @@ class Form(Enum):
         "Whichever order fits the shapes",
         r"`A u \odot v`, where both do",
     )
+    STAR = Row(
+        "a product of entries, or another product",
+        r"Entry by entry in `u \circ v` and `u * v`. Beside a number, `*` multiplies",
+        r"`A * B` of square matrices; `u * v` or `A \circ B` in a step that fails",
+    )
+    BROADCAST = Row(
+        "an array that is repeated or taken by entry, or a slip of shape",
+        r"Repeated in `u + b`, and in `X + v^T`. `u^2` is a squared length or a column, whichever alone fits",
+        r"A step that fails beside `u + a`, `X + v^T` or `u^3`, unless the name is `b`, `\mu` or `\epsilon`",
+    )
+    NORM = Row(
+        "one norm, or another",
+        r"Frobenius's in `\Vert A \Vert^2`. `\Vert u \Vert_A^2` is `u^T A u`",
+        r"A step that fails beside `\Vert A \Vert^2` or `\Vert u \Vert_\Sigma`",
+    )
+    LIST = Row(
+        "a vector, or an inner product",
+        "`(a, b)` and `(u, a)` are columns, or rows where only that fits. `[u; v]` is stacked",
+        "`(u, v)` of two columns; `[A, B]` of square matrices",
+    )
+    SLICE = Row(
+        "a row of a matrix, or its total",
+        r"A row in `X_{i,:}` and `X_{i \cdot}`",
+        r"`X_{i \cdot}` in a step that fails",
+    )
+    LAYOUT = Row(
+        "one layout of derivatives, or the other",
+        "Any in which the whole block holds. A chain rule that fits no product sums over its shared names",
+        "A step that fails, about a derivative by a square matrix, if one by a column may be a row",
+    )
+    EVALUATION = Row(
+        "the last factor at a point, or all that stands before it",
+        r"The last factor or derivative, if no `\left.` says where to start",
+        r"A step that fails, if more than a number stands before that",
+    )
     DIFFERENTIAL = Row(
         "a derivative, or a fraction",
         r"`\frac{d}{dx}` is a derivative, whatever is declared, and `\frac{d}{d + n}` a fraction",

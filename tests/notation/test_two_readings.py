@@ -277,6 +277,13 @@ REFUSED = {
         "define p(s) := \\max(0, s)^2\nshow p(A) = 0",
     ],
     Form.HADAMARD: [r"show A u \odot v = 0"],
+    Form.STAR: ["show A * B = 0", "show u * v = 0"],
+    Form.BROADCAST: ["show u + a = u", "show u^3 = u"],
+    Form.NORM: [r"show \|X\|^2 = 0"],
+    Form.LIST: ["show (u, v) = (v, u)", "show [A, B] = 0"],
+    Form.SLICE: [r"show X_{1 \cdot} = 0"],
+    Form.LAYOUT: [r"show \frac{\partial u^T v}{\partial u} \frac{\partial u^T A v}{\partial A} = 0"],
+    Form.EVALUATION: [r"show a + a^2 |_{a = 1} = 2"],
     Form.DIFFERENTIAL: [r"show \frac{-d a}{d b} = 0", r"show \frac{d a}{d b} = 0"],
     Form.LONG_DERIVATIVE: [
         r"show \frac{d}{da} -a^2 - a = -2 a - 1",

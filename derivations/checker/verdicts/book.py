@@ -7,6 +7,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from derivations.checker.verdicts.block import BlockChecker, Checked, State
+from derivations.checker.verdicts.conventions import under_conventions
 from derivations.checker.verdicts.report import BlockReport
 from derivations.notation.errors import NotationError
 from derivations.notation.text.fences import Fence
@@ -64,7 +65,11 @@ class Book:
     def run(self, block: Fence, sympy: bool) -> Checked:
         above = self.set_up[block]
         state = self.checked[above].state if above else State()
-        checked = BlockChecker(block, state, lambda line: self.checked[self.find(line, block)], sympy).run()
+
+        def check(start: State) -> Checked:
+            return BlockChecker(block, start, lambda line: self.checked[self.find(line, block)], sympy).run()
+
+        checked = check(state) if sets_up(block) else under_conventions(block, state, check)
         checked = checked._replace(report=self.with_advice(checked.report, block))
         name = checked.report.id or ""
         twin = next((each for each in self.earlier(name, block) if each.file == block.file), None)

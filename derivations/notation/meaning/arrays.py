@@ -17,6 +17,7 @@ from derivations.notation.printer import show
 # A bare `I` or `\mathbf{1}` takes the size of whatever it meets. Only multiples of `I` have the first axis.
 DIAGONAL: t.Axis = (t.Symbol("?I"), t.Symbol("?I"))
 UNSIZED: t.Axis = (t.Symbol("?"), t.Symbol("?"))
+UNIT: t.Axis = (t.ONE, t.ONE)
 SET = "s"
 OUTCOME = t.Symbol("ω", (), True)
 
@@ -30,6 +31,7 @@ class Array:
     layout: str
     axes: tuple[t.Axis, ...]
     entry: t.Lambda
+    blocks: tuple[tuple["Array", ...], ...] = ()  # the same array, if it was written in blocks
 
     def __str__(self) -> str:
         if DIAGONAL in self.axes:
@@ -76,11 +78,19 @@ class Array:
         return tuple(Range(t.fresh(name), *axis) for name, axis in named)
 
     def map(self, change: Callable[[t.Expr], t.Expr]) -> "Array":
-        return build(self.layout, self.axes, lambda *indices: change(self.entry(*indices)))
+        changed = build(self.layout, self.axes, lambda *indices: change(self.entry(*indices)))
+        return self.with_blocks(changed, lambda block: block.map(change))
 
     def substitute(self, values: Mapping[str, t.Expr]) -> "Array":
         axes = t.substitute_axes(self.axes, values)
-        return build(self.layout, axes, lambda *indices: t.substitute(self.entry(*indices), values))
+        changed = build(self.layout, axes, lambda *indices: t.substitute(self.entry(*indices), values))
+        return self.with_blocks(changed, lambda block: block.substitute(values))
+
+    def with_blocks(self, changed: "Array", change: Callable[["Array"], "Array"]) -> "Array":
+        """What this array was changed to, with the same change made to each of its blocks."""
+        if not self.blocks:
+            return changed
+        return replace(changed, blocks=tuple(tuple(map(change, row)) for row in self.blocks))
 
 
 def size(axis: t.Axis) -> str:
@@ -167,6 +177,8 @@ def family_layout(above: int, below: int, member: str) -> str:
 def gathered(member: Array, above: Sequence[Range], below: Sequence[Range]) -> Array:
     """The array whose member, at these indices, is the one given."""
     outer = (*above, *below)
+    if not outer:
+        return member
     axes = (*(each[1:] for each in outer), *member.axes)
     if any(each.name in limit.free for each in outer for axis in axes for limit in axis):
         raise ShapeError("the members of a family must all have one shape")
@@ -175,6 +187,8 @@ def gathered(member: Array, above: Sequence[Range], below: Sequence[Range]) -> A
 
 
 def sum_of_entries(array: Array) -> t.Expr:
+    if array.blocks:
+        return t.Add(tuple(sum_of_entries(block) for row in array.blocks for block in row))
     ranges = array.ranges()
     expr = array.entry(*(each.index for each in ranges))
     for name, low, high in reversed(ranges):
@@ -205,16 +219,18 @@ def written_out(entries: Sequence[t.Expr], columns: int) -> Array:
 
 def end_to_end(columns: Sequence[Array]) -> Array:
     """Columns that count from 1, each under the one before."""
-    ends = [*accumulate((each.axes[0][1] for each in columns), t.Expr.__add__)]
+    sizes = [each.axes[0][1] for each in columns]
+    axis = t.ONE, tidy_size(t.Add(tuple(sizes)))
+    return build("r", (axis,), lambda at: by_parts(at, sizes, lambda part, i: columns[part].entry(i)))
+
+
+def by_parts(at: t.Expr, sizes: Sequence[t.Expr], value: Callable[[int, t.Expr], t.Expr]) -> t.Expr:
+    """With parts of these sizes, the value for the part that holds the index, at its place there."""
+    ends = [*accumulate(sizes, t.Expr.__add__)]
     starts = [t.ZERO, *ends[:-1]]
-
-    def entry(at: t.Expr) -> t.Expr:
-        parts = zip(starts, ends, strict=True)
-        inside = tuple(t.Indicator(at, ">", start) * t.Indicator(at, "≤", end) for start, end in parts)
-        values = tuple(each.entry(at - start) for each, start in zip(columns, starts, strict=True))
-        return t.Cases(inside, values)
-
-    return build("r", ((t.ONE, tidy_size(ends[-1])),), entry)
+    limits = zip(starts, ends, strict=True)
+    inside = tuple(t.Indicator(at, ">", start) * t.Indicator(at, "≤", end) for start, end in limits)
+    return t.Cases(inside, tuple(value(part, at - start) for part, start in enumerate(starts)))
 
 
 def chosen(index: t.Expr, values: Sequence[t.Expr]) -> t.Expr:
@@ -233,7 +249,16 @@ def fit(array: Array, other: Array) -> Array:
 
 def collapsed(array: Array) -> Array:
     """An array of size 1, or 1 by 1, as the number that it holds."""
-    return scalar(array.entry(*[t.ONE] * len(array.axes))) if set(array.axes) == {(t.ONE, t.ONE)} else array
+    return scalar(array.entry(*[t.ONE] * len(array.axes))) if set(array.axes) == {UNIT} else array
+
+
+def squeezed(array: Array) -> Array:
+    """A matrix with one row as a row, and one with one column as a column."""
+    if array.layout != "rc" or array.axes.count(UNIT) != 1:
+        return collapsed(array)
+    if array.axes[0] == UNIT:
+        return build("c", array.axes[1:], lambda j: array.entry(t.ONE, j))
+    return build("r", array.axes[:1], lambda i: array.entry(i, t.ONE))
 
 
 def alike(arrays: Sequence[Array], verb: str) -> list[Array]:

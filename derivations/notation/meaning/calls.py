@@ -35,15 +35,18 @@ def call(context: Context, syntax: s.Call) -> Array:
         return applied(context, function, syntax, [*map(context.array, syntax.arguments)])
     assert isinstance(function, Formula), "only a function's name is resolved to a call"
     arguments = [*map(context.array_or_set, syntax.arguments)]
+    strict = replace(context, is_strict=True)
     try:
-        return as_a_whole(context, syntax, function, arguments)
+        return as_a_whole(strict, syntax, function, arguments)
     except CallError:
         shaped = [shaped_zero(*pair, function) for pair in zip(arguments, function.parameters, strict=True)]
         if shaped != arguments:
             return unfold(context, syntax, shaped)
-        if found := entry_by_entry(context, syntax, arguments, partial(unfold, context, syntax)):
+        if found := entry_by_entry(strict, syntax, arguments, partial(unfold, strict, syntax)):
             return found
-        raise
+        if context.is_strict:
+            raise
+    return unfold(context, syntax, arguments)
 
 
 def with_functions(context: Context, syntax: s.Call) -> tuple[Context, s.Call]:
@@ -229,7 +232,7 @@ def applied(context: Context, declared: Arbitrary, syntax: s.Call, arguments: Se
         raise ShapeError(rf"say which variable is meant: write `\nabla_v {name}(...)`")
     point = one_point(declared, arguments)
     if outputs and syntax.slopes and not declared.takes_a_number:
-        raise ShapeError(rf"a Jacobian has two layouts: write an entry, `\partial_{{x_j}} {name}(x)_i`")
+        raise ShapeError(rf"this derivative has three indices: write an entry, `\nabla^2_x {name}(x)_i`")
 
     def value(column: Array, slopes: tuple[t.Expr, ...], component: tuple[t.Expr, ...] = ()) -> t.Expr:
         return t.Applied(name, component, slopes, *inputs, column.entry)

@@ -7,6 +7,7 @@ from derivations.notation import tree as t
 from derivations.notation.errors import Budget, LimitError, NotationError
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import Array, ShapeError
+from derivations.notation.meaning.conventions import Conventions
 from derivations.notation.meaning.scope import Definition, Scope, Trace, Value
 from derivations.notation.syntax import nodes as s
 
@@ -16,6 +17,7 @@ class Context:
     """`freed` gives some values a new variable, and every definition that reaches one follows it.
 
     `passed` says, for the stand-in of each argument that has yet to be put in, which names it holds.
+    A strict one has no broadcasting, so that a function of one number still fails on a whole array.
     """
 
     lower: Callable[["Context", s.Node], Array | t.Expr]
@@ -23,7 +25,9 @@ class Context:
     budget: Budget
     trace: Trace
     freed: Mapping[Value, Value] = field(default_factory=dict)
+    conventions: Conventions = field(default_factory=Conventions)
     passed: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    is_strict: bool = False
 
     def family(self, syntax: s.Node) -> Array:
         """The value of the syntax, which may be a whole family."""
@@ -73,7 +77,7 @@ class Context:
         return value
 
     def defined(self, definition: Definition) -> Array:
-        member = self.inside(definition.scope).array_or_set(definition.body)
+        member = replace(self, scope=definition.scope, is_strict=False).array_or_set(definition.body)
         return arrays.gathered(member, definition.above, definition.below)
 
     def inside(self, scope: Scope) -> "Context":

@@ -8,6 +8,7 @@ from derivations.notation.meaning import arrays, chance, linear_algebra
 from derivations.notation.meaning.arrays import Array, ShapeError
 from derivations.notation.meaning.conditions import as_set
 from derivations.notation.meaning.context import Context
+from derivations.notation.meaning.names.overloads import stem
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.conditions import is_listed
@@ -112,7 +113,14 @@ def bars(context: Context, syntax: s.Bars) -> t.Expr:
     return t.Abs(array.scalar)
 
 
-def norm(array: Array, which: str) -> t.Expr:
+def norm(context: Context, syntax: s.Norm, is_squared: bool = False) -> t.Expr:
+    array, which = context.array(syntax.body), syntax.which
+    if syntax.order:
+        return other_norm(context, array, syntax.order)
+    if array.layout == "rc" and is_squared and not which:
+        inside, which = plain(syntax.body), "F"
+        context.trace.note(Form.NORM, f"the norm of {inside} is Frobenius's")
+        context.trace.doubt(Form.NORM, syntax.place, rf"\|{inside}\|_F", r"\|A v\|")
     if (array.layout == "rc") != (which == "F"):
         raise ShapeError(r"the norm of a matrix is written `\|A\|_F`, and that of a vector `\|v\|`")
     if which == "1" or not array.layout:
@@ -120,3 +128,31 @@ def norm(array: Array, which: str) -> t.Expr:
     if which == r"\infty":
         return t.Greatest(*array.ranges()[0][1:], array.map(t.Abs).entry)
     return t.Root(arrays.sum_of_entries(array.map(lambda entry: entry**2)))
+
+
+def other_norm(context: Context, vector: Array, script: s.Node) -> t.Expr:
+    """That of a power p, the count of entries that are not 0, or the one that a matrix gives."""
+    order = context.array(script)
+    if order.layout and vector.layout == "r":
+        name = tight(script)
+        is_a_covariance = stem(name) == r"\Sigma"  # which some books invert
+        rewritings = rf"\sqrt{{v^T {name} v}}", rf"\sqrt{{v^T {name}^{{-1}} v}}"
+        context.trace.note(Form.NORM, f"the norm of v by {name} is {rewritings[0]}")
+        if is_a_covariance:
+            context.trace.doubt(Form.NORM, script.place, *rewritings)
+        return t.Root(linear_algebra.inner(vector, linear_algebra.multiply(order, vector)))
+    if order == arrays.ZERO and vector.layout != "rc":
+        return arrays.sum_of_entries(vector.map(lambda entry: t.Indicator(entry, "≠", t.ZERO)))
+    total = sum_of_powers(vector, order.scalar)
+    match order.scalar:
+        case t.Number(int(degree)) if degree < 100:
+            return t.Root(total, degree)
+    return t.Power(total, t.ONE / order.scalar)
+
+
+def sum_of_powers(vector: Array, order: t.Expr) -> t.Expr:
+    """The p-norm to the power p, which is defined only where p is positive."""
+    if vector.layout == "rc":
+        raise ShapeError(r"the norm of a matrix is written `\|A\|_F`")
+    total = arrays.sum_of_entries(vector.map(lambda entry: t.Abs(entry) ** order))
+    return total + t.ZERO * t.Log(order)

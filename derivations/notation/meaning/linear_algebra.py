@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import reduce
 
 from derivations.notation import tree as t
-from derivations.notation.meaning import arrays
+from derivations.notation.meaning import arrays, blocks
 from derivations.notation.meaning.arrays import DIAGONAL, UNSIZED, Array, ShapeError, build, scalar
 
 HADAMARD = r"\odot"
@@ -94,10 +94,20 @@ def sized(array: Array, other: Array) -> Array:
 
 
 def inner(left: Array, right: Array) -> t.Expr:
-    return arrays.sum_of_entries(arrays.entrywise([left, right], "take the inner product of", t.Expr.__mul__))
+    return arrays.sum_of_entries(blocks.entrywise([left, right], "take the inner product of", t.Expr.__mul__))
 
 
 def multiply(left: Array, right: Array) -> Array:
+    if (left.blocks and not right.layout) or (right.blocks and not left.layout):
+        number, array = (right, left) if left.blocks else (left, right)
+        return array.map(lambda entry: entry * number.scalar)
+    if (
+        (left.blocks or right.blocks)
+        and (left.layout, right.layout) == ("r", "c")
+        and left.is_sized
+        and right.is_sized
+    ):
+        return blocks.product(left, right, multiply)
     if not left.layout or not right.layout or (left.layout, right.layout) == ("r", "c"):
         cut = len(left.axes)
         layout, axes = left.layout + right.layout, left.axes + right.axes
@@ -108,7 +118,11 @@ def multiply(left: Array, right: Array) -> Array:
             return multiply(scalar(scaling.entry(t.ONE, t.ONE)), other)
         left, right = meeting(left, -1, right.axes[0]), meeting(right, 0, left.axes[-1])
         if left.axes[-1] == right.axes[0]:
-            return contracted(left, right)
+            return (
+                blocks.product(left, right, multiply)
+                if left.blocks or right.blocks
+                else contracted(left, right)
+            )
     hint = ": for an inner product write `u^T v`" if left.layout == right.layout == "r" else ""
     raise ShapeError(f"cannot multiply {left} by {right}{hint}")
 
@@ -133,7 +147,10 @@ def contracted(left: Array, right: Array) -> Array:
 
 def transpose(array: Array) -> Array:
     layout = {"r": "c", "c": "r"}.get(array.layout, array.layout)
-    return build(layout, array.axes[::-1], lambda *at: array.entry(*at[::-1]))
+    turned = build(layout, array.axes[::-1], lambda *at: array.entry(*at[::-1]))
+    return replace(
+        turned, blocks=tuple(tuple(map(transpose, each)) for each in zip(*array.blocks, strict=True))
+    )
 
 
 def square(array: Array) -> t.Axis:
@@ -144,6 +161,8 @@ def square(array: Array) -> t.Axis:
 
 
 def trace(array: Array) -> t.Expr:
+    if array.blocks and blocks.bands(array, "r") == blocks.bands(array, "c"):
+        return t.Add(tuple(trace(row[at]) for at, row in enumerate(array.blocks)))
     return arrays.total(square(array), lambda i: array.entry(i, i)) if array.layout else array.scalar
 
 

@@ -1,28 +1,31 @@
 """Resolved syntax to arrays of tree nodes: shapes are checked, and definitions are unfolded."""
 
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 from typing import assert_never
 
 from derivations.notation import tree as t
-from derivations.notation.errors import NotationError
 from derivations.notation.meaning import (
     arrays,
+    blocks,
+    broadcasting,
     calls,
     conditions,
     derivatives,
     functions,
     linear_algebra,
+    listings,
     scripts,
     sums,
 )
 from derivations.notation.meaning.arrays import Array, ShapeError
 from derivations.notation.meaning.context import Context
+from derivations.notation.meaning.derivatives.points import evaluated
 from derivations.notation.meaning.names.known import core
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
-from derivations.notation.syntax.conditions import is_listed
-from derivations.notation.syntax.writer import listed, tight, written
+from derivations.notation.syntax.writer import tight, written
 
 
 def lower(context: Context, syntax: s.Node) -> Array | t.Expr:
@@ -35,9 +38,9 @@ def lower(context: Context, syntax: s.Node) -> Array | t.Expr:
         case s.Constant():
             return constant(syntax)
         case s.Brackets():
-            return bracketed(context, syntax)
+            return listings.bracketed(context, syntax)
         case s.Matrix():
-            return matrix(context, syntax)
+            return listings.matrix(context, syntax)
         case s.Entry():
             return scripts.entry(context, syntax)
         case s.Power():
@@ -52,8 +55,8 @@ def lower(context: Context, syntax: s.Node) -> Array | t.Expr:
         case s.Factors():
             return multiplied(context, syntax)
         case s.Fraction(_, top, bottom):
-            divisor = context.number(bottom)
-            return context.array(top).map(lambda entry: entry / divisor)
+            divisor = context.array(bottom)
+            return broadcasting.quotient(context, context.array(top), divisor, (top, bottom))
         case s.Root(_, body, degree):
             return functions.each_entry(context, "sqrt", body, lambda entry: t.Root(entry, degree))
         case s.Factorial(_, body):
@@ -62,8 +65,8 @@ def lower(context: Context, syntax: s.Node) -> Array | t.Expr:
             return functions.function(context, syntax)
         case s.Bars():
             return functions.bars(context, syntax)
-        case s.Norm(_, body, which):
-            return functions.norm(context.array(body), which)
+        case s.Norm():
+            return functions.norm(context, syntax)
         case s.Indicator(_, condition):
             return conditions.truth(context, condition)
         case s.Cases():
@@ -72,6 +75,8 @@ def lower(context: Context, syntax: s.Node) -> Array | t.Expr:
             return derivatives.slope(context, syntax) if syntax.slopes else calls.call(context, syntax)
         case s.Derivative():
             return derivatives.derivative(context, syntax)
+        case s.Evaluated():
+            return evaluated(context, syntax)
         case s.Big():
             return sums.big(context, syntax)
         case s.Integral():
@@ -104,43 +109,70 @@ def constant(syntax: s.Constant) -> Array | t.Expr:
             return arrays.build("r", (arrays.UNSIZED,), lambda _: t.ONE)
         case "identity":
             return arrays.identity()
+        case "colon" | "dot":
+            raise ShapeError("this stands only in a subscript of a matrix, as in `X_{i,:}`")
         case "delta":
             raise ShapeError(r"Kronecker's delta takes two indices, as in `\delta_{ij}`; or declare `\delta`")
 
 
-def bracketed(context: Context, syntax: s.Brackets) -> Array:
-    if len(syntax.parts) > 1 and is_listed(syntax):
-        return conditions.listed(context, syntax)
-    if len(syntax.parts) > 1:
-        raise ShapeError(f"expected 1 expression in these brackets, not {len(syntax.parts)}")
-    return context.array(syntax.parts[0])
-
-
-def matrix(context: Context, syntax: s.Matrix) -> Array:
-    """Two whole numbers, one above the other, print as a binomial coefficient does."""
-    entries = [context.number(entry) for entry in syntax.entries]
-    if (len(entries), syntax.columns) == (2, 1) and entries[0].free and all(map(t.is_integer, entries)):
-        binomial = s.Function(syntax.place, "binom", syntax.entries)
-        column = f"({listed(syntax.entries)})^T"
-        context.trace.doubt(Form.BINOMIAL, syntax.place, column, written(binomial))
-    return arrays.written_out(entries, syntax.columns)
-
-
 def added(context: Context, syntax: s.Terms) -> Array:
-    """Only a plain number is added to each entry: beside a column, a name is more often a slip."""
     terms = [context.array(term) for term in syntax.terms]
     spread = arrays.spread(terms, lambda number: not number.free and number != t.ZERO)
     if spread != terms:
         context.trace.note(Form.ENTRYWISE, f"in {written(syntax)}, the number goes with each entry")
-    return arrays.entrywise(spread, "add", lambda *entries: t.Add(entries))
+    fitted = broadcasting.stretched(context, spread, syntax.terms)
+    return blocks.entrywise(fitted, "add", lambda *entries: t.Add(entries))
 
 
 def multiplied(context: Context, syntax: s.Factors) -> Array:
-    factors = [context.array(factor) for factor in syntax.factors]
-    for factor, sign, part in zip(factors, syntax.signs, syntax.factors, strict=True):
-        if sign == "/" and arrays.collapsed(factor).layout:
-            raise NotationError(f"expected a number here, not {factor}", part.place)
+    syntax, factors = lowered_factors(context, syntax)
     check_means(syntax, factors)
+    doubt_operators(context, syntax)
+    factors = with_zero_vectors(syntax, factors)
+    syntax = replace(syntax, signs=tuple(broadcasting.plain_signs(context, syntax, factors)))
+    return product(context, syntax, factors)
+
+
+def lowered_factors(context: Context, syntax: s.Factors) -> tuple[s.Factors, list[Array]]:
+    """The value of each factor, with the links of a chain rule as one."""
+    parts, signs, factors = [*syntax.factors], [*syntax.signs], list[Array]()
+    while (at := len(factors)) < len(parts):
+        chain = derivatives.chain(context, parts[at:], signs[at:])
+        value, count = chain or (context.array(parts[at]), 1)
+        parts[at : at + count] = [s.product(parts[at : at + count], signs[at : at + count])]
+        del signs[at + 1 : at + count]
+        factors.append(value)
+    return s.Factors(syntax.place, tuple(parts), tuple(signs)), factors
+
+
+def with_zero_vectors(syntax: s.Factors, factors: list[Array]) -> list[Array]:
+    r"""The bold zero of `\mathbf{0}^T u`, `u^T \mathbf{0}` or `\mathbf{0} \cdot u` is a vector."""
+    found, zero = [*factors], s.Constant(syntax.place, "zeros")
+    zeros = arrays.build("r", (arrays.UNSIZED,), lambda _: t.ZERO)
+    for at, ((one, other), (left, right)) in enumerate(
+        zip(pairwise(syntax.factors), pairwise(factors), strict=True)
+    ):
+        is_dot = syntax.signs[at + 1] == r"\cdot"
+        if isinstance(one, s.Transposed) and one.base == zero and right.layout.startswith("r"):
+            found[at] = linear_algebra.transpose(zeros)
+        elif one == zero and is_dot and right.layout == "r":
+            found[at] = zeros
+        elif other == zero and (left.layout == "c" or (is_dot and left.layout == "r")):
+            found[at + 1] = zeros
+    return found
+
+
+def product(context: Context, syntax: s.Factors, factors: list[Array]) -> Array:
+    parts, signs = [*syntax.factors], [*syntax.signs]
+    for at, divisor in enumerate(factors):
+        if signs[at] == "/" and arrays.collapsed(divisor).layout:
+            before = s.Factors(syntax.place, tuple(parts[:at]), tuple(signs[:at]))
+            top = product(context, before, factors[:at])
+            value = broadcasting.quotient(
+                context, top, divisor, (s.product(parts[:at], signs[:at]), parts[at])
+            )
+            rest = s.Factors(syntax.place, tuple(parts[at:]), ("", *signs[at + 1 :]))
+            return product(context, rest, [value, *factors[at + 1 :]])
     if linear_algebra.dotted(factors, syntax.signs):
         context.trace.note(Form.DOT, f"{written(syntax)} is an inner product")
     try:
@@ -152,6 +184,14 @@ def multiplied(context: Context, syntax: s.Factors) -> Array:
         apart = rf"({' '.join(left)}) \odot ({' '.join(right)})"
         close = " ".join([*left[:-1], rf"({left[-1]} \odot {right[0]})", *right[1:]])
         raise TwoReadingsError(Form.HADAMARD, syntax.place, apart, close) from None
+
+
+def doubt_operators(context: Context, syntax: s.Factors) -> None:
+    r"""`(\partial_a - b (a + c)) f` may be one operator, which acts on f."""
+    for factor in syntax.factors[:-1]:
+        match s.bare(factor):
+            case s.Derivative(body=s.Negated(), is_open=True) as inside if inside is not factor:
+                context.trace.doubt(Form.LONG_DERIVATIVE, inside.place, written(inside), "f' - ... f")
 
 
 def check_means(syntax: s.Factors, factors: list[Array]) -> None:

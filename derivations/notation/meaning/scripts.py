@@ -7,7 +7,7 @@ from functools import reduce
 
 from derivations.notation import tree as t
 from derivations.notation.errors import NotationError
-from derivations.notation.meaning import arrays, functions, linear_algebra
+from derivations.notation.meaning import arrays, broadcasting, functions, linear_algebra, listings
 from derivations.notation.meaning.arrays import Array, ShapeError, pick, scalar
 from derivations.notation.meaning.context import Context
 from derivations.notation.meaning.scope import Value
@@ -84,6 +84,8 @@ def subscripted(context: Context, array: Array, syntax: s.Entry) -> Array:
         return array
     if not array.layout or (array.layout.startswith("^") and array.layout != "^"):
         raise ShapeError(f"a subscript does not fit {array}")
+    if any(isinstance(each, s.Constant) and each.name in ("colon", "dot") for each in below):
+        return row_or_column(context, array, syntax)
     check_is_an_index(array, syntax)
     doubt_entry_zero(context, syntax)
     members, everything = array.layout.count("_"), len(array.layout)
@@ -98,6 +100,18 @@ def subscripted(context: Context, array: Array, syntax: s.Entry) -> Array:
         raise TwoReadingsError(Form.INDEX_RUN, syntax.place, *rewritings)
     is_member = members and (len(pieces) <= members or (len(below) == 1 and could_be_one_index(pieces)))
     return pick(array, indices(context, below, members if is_member else everything))
+
+
+def row_or_column(context: Context, array: Array, syntax: s.Entry) -> Array:
+    r"""X_{i,:} is a row and X_{:,j} a column. To a statistician, a dot there stands for a total."""
+    if array.layout != "rc" or len(syntax.below) != 2:
+        raise ShapeError(f"only a matrix has rows and columns, not {array}")
+    is_a_column = isinstance(syntax.below[0], s.Constant)
+    index, mark = syntax.below[:: -1 if is_a_column else 1]
+    if mark == s.Constant(mark.place, "dot"):
+        context.trace.doubt(Form.SLICE, syntax.place, "X_{i,:}", r"\sum_j X_{ij}")
+    row = pick(linear_algebra.transpose(array) if is_a_column else array, [context.integer(index)])
+    return linear_algebra.transpose(row) if is_a_column else row
 
 
 def check_is_an_index(array: Array, syntax: s.Entry) -> None:
@@ -135,6 +149,11 @@ def power(context: Context, syntax: s.Power) -> Array | t.Expr:
     if isinstance(syntax.base, s.Constant) and syntax.base.name == "e":
         return functions.each_entry(context, "exp", syntax.exponent, t.Exp)
     check_not_a_derivative(context, syntax)
+    if isinstance(norm := s.bare(syntax.base), s.Norm):
+        exponent = context.number(syntax.exponent)
+        if norm.order == syntax.exponent:
+            return functions.sum_of_powers(context.array(norm.body), exponent)
+        return power_of_number(functions.norm(context, norm, exponent == t.Number(2)), exponent)
     array, exponent = context.array(syntax.base), context.number(syntax.exponent)
     inverts = exponent in (t.Number(-1), -t.ONE)
     if not array.layout:
@@ -143,8 +162,8 @@ def power(context: Context, syntax: s.Power) -> Array | t.Expr:
         elif exponent != t.Number(2):
             doubt_power_of_entry(context, syntax)
         return power_of_number(array.scalar, exponent)
-    if array.layout != "rc":
-        raise ShapeError(rf"{array} has no powers: write `\|v\|^2` for its squared length, or `v \odot v`")
+    if array.layout != "rc" or (not array.is_square and array.is_sized):
+        return broadcasting.power(context, syntax, array, exponent)
     if inverts:
         return linear_algebra.inverse(array)
     if not isinstance(exponent, t.Number) or exponent.value not in range(1, 9):
@@ -199,8 +218,8 @@ def doubt_power_of_entry(context: Context, syntax: s.Power) -> None:
 
 def transposed(context: Context, syntax: s.Transposed) -> Array | t.Expr:
     base = syntax.base
-    if isinstance(base, s.Brackets) and len(base.parts) > 1 and not (base.bars or syntax.inverts):
-        return arrays.column([context.number(part) for part in base.parts])
+    if isinstance(base, s.Brackets) and listings.is_a_list(base) and not syntax.inverts:
+        return listings.transposed(context, base)
     array, has_t = context.array(base), syntax.is_letter and isinstance(context.scope.get("T"), Value)
     sign = "-" * syntax.inverts
     rewritings = rf"{atom(base)}^{{{sign}\top}}", rf"{atom(base)}^{{{sign}1 \cdot T}}"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law, Range, Variable
-from derivations.notation.meaning import arrays, linear_algebra
+from derivations.notation.meaning import arrays, blocks, linear_algebra
 from derivations.notation.meaning.arrays import OUTCOME, Array, ShapeError
 from derivations.notation.text.vocabulary import DEFINITENESS
 
@@ -16,6 +16,8 @@ def related(left: Array, relation: str, right: Array) -> list[Claim]:
     if relation in DEFINITENESS and one.layout == "rc":
         greater, lesser = (left, right) if DEFINITENESS[relation] in ">≥" else (right, left)
         return definite(greater, lesser, is_strict=DEFINITENESS[relation] in "<>")
+    if relation == "=" and (one.blocks or other.blocks):
+        return [compared(a, b, relation) for row in blocks.aligned([one, other]) for a, b in row]
     return [compared(one, other, DEFINITENESS.get(relation, relation))]
 
 
@@ -24,7 +26,7 @@ def compared(left: Array, right: Array, relation: str) -> Claim:
     if left.layout == "rc" and relation not in "=≠":
         raise ShapeError(r"matrices have no order: compare their entries, or write `\succeq`")
     if left.layout and relation == "≠":
-        squares = arrays.entrywise([left, right], "compare", lambda one, other: (one - other) ** 2)
+        squares = blocks.entrywise([left, right], "compare", lambda one, other: (one - other) ** 2)
         return Claim(arrays.sum_of_entries(squares), ">")
     ranges = left.ranges()
     indices = [each.index for each in ranges]

@@ -9,6 +9,7 @@ from derivations.notation.errors import MAX_UNFOLDING, Budget, Place
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import Array
 from derivations.notation.meaning.context import Context
+from derivations.notation.meaning.conventions import Conventions
 from derivations.notation.meaning.lowering import lower
 from derivations.notation.meaning.names.known import Known
 from derivations.notation.meaning.names.resolver import resolve
@@ -31,6 +32,7 @@ class Theory:
     hypotheses: tuple[Link, ...] = ()
     freed: Mapping[Value, Value] = field(default_factory=dict)
     best_points: tuple[Link, ...] = ()
+    conventions: Conventions = field(default_factory=Conventions, compare=False)
 
     def naming(self, name: str, meaning: Value | Formula | Arbitrary) -> "Theory":
         return replace(self, scope={**self.scope, name: meaning})
@@ -52,7 +54,7 @@ class Theory:
 
     def context(self, trace: Trace | None = None) -> Context:
         budget = Budget(MAX_UNFOLDING, "unfolding the definitions")
-        return Context(lower, self.scope, budget, trace or Trace(), self.freed)
+        return Context(lower, self.scope, budget, trace or Trace(), self.freed, self.conventions)
 
     def resolved(self, tokens: Sequence[Token], place: Place, trace: Trace | None = None) -> Node:
         return self.known(trace)(parse(tokens, place))

@@ -26,7 +26,9 @@ def brackets(cursor: Cursor, parse: Parse) -> s.Brackets:
     check_sizing(opener, closer)
     sides = [arguments(side, parse) for side in split(with_given_bar(inside), r"\mid")[0]]
     bars = tuple(accumulate(map(len, sides[:-1])))
-    return s.Brackets(opener.place, tuple(chain(*sides)), opener.text, bars, opener.is_tight)
+    marks = texts(split(inside, ",", ";")[1])
+    breaks = tuple(at for at, mark in enumerate(marks, 1) if mark == ";")
+    return s.Brackets(opener.place, tuple(chain(*sides)), opener.text, bars, opener.is_tight, breaks)
 
 
 def arguments(tokens: list[Token], parse: Parse) -> list[s.Node]:
@@ -99,6 +101,10 @@ def matrix(cursor: Cursor, parse: Parse) -> s.Node:
     if not rows or not all(rows) or len({len(row) for row in rows if not is_dots(row)}) > 1:
         cursor.fail("the rows of a matrix must all have one length", opener.place)
     check_gaps(rows)
+    if any(texts(cell) == [r"\ddots"] for row in rows for cell in row):  # round a diagonal, a gap is 0
+        rows = [
+            row if is_dots(row) else [cell or [Token("0", "0", opener.place)] for cell in row] for row in rows
+        ]
     if any(is_dots([cell]) for row in rows for cell in row if cell):
         lines = tuple(dotted_row(row, opener.place, parse) for row in rows)
         found = s.Listing(opener.place, "column", lines) if len(lines) > 1 else lines[0]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 from derivations.notation.errors import CONDITIONAL, NotationError, Place
 from derivations.notation.syntax import nodes as s
@@ -14,6 +15,12 @@ from derivations.notation.text.tokens import PROSE, Token, partner, split
 STYLES = v.ACCENTS | v.FONTS
 MARKS = ("+", "-", "*", r"\dagger", r"\perp")  # alone in a script, one of these is part of the name
 ODD_MARKS = (*MARKS, ":", r"\_", r"\infty", r"\to")  # so is one of these, among letters
+EVERY_INDEX: dict[str, Literal["colon", "dot"]] = {
+    ":": "colon",
+    "*": "dot",
+    r"\cdot": "dot",
+    r"\bullet": "dot",
+}
 
 
 def starts_name(token: Token) -> bool:
@@ -138,6 +145,11 @@ def index_name(tokens: Sequence[Token], place: Place, parse: Parse) -> str:
 
 
 def several(tokens: list[Token], parse: Parse) -> tuple[s.Node, ...]:
+    marks = [at for at in (0, -1) if len(tokens) > 1 and tokens[at].text in EVERY_INDEX]
+    if marks and tokens[-2].text not in ("^", "_"):  # a row X_{i,:}, or a column X_{:,j}
+        mark = s.Constant(tokens[marks[0]].place, EVERY_INDEX[tokens[marks[0]].text])
+        others = map(parse, filter(None, split(tokens[:-1] if marks[0] else tokens[1:], ",")[0]))
+        return (*others, mark) if marks[0] else (mark, *others)
     if is_condition(tokens):
         return (condition(tokens, parse),)
     return tuple(map(parse, split(tokens, ",")[0])) if tokens else ()

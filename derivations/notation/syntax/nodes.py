@@ -79,7 +79,7 @@ class Variable(Placed):
 
 @node
 class Constant(Placed):
-    name: Literal["e", "pi", "identity", "ones", "zeros", "delta"]
+    name: Literal["e", "pi", "identity", "ones", "zeros", "delta", "colon", "dot"]
 
 
 @node
@@ -128,6 +128,7 @@ class Brackets(Placed):
     opener: str = "("
     bars: tuple[int, ...] = ()
     is_tight: bool = field(default=False, compare=False)
+    breaks: tuple[int, ...] = field(default=(), compare=False)  # likewise of each that follows a semicolon
 
 
 @node
@@ -220,6 +221,7 @@ class Bars(Placed):
 class Norm(Placed):
     body: "Node"
     which: str = ""
+    order: "Node | None" = None  # any other subscript: a power, or a matrix
 
 
 @node
@@ -303,6 +305,16 @@ class Derivative(Placed):
     is_open: bool
 
 
+@node
+class Evaluated(Placed):
+    """The body where the variables have these values. Its bar `may_reach_back` over more of the line."""
+
+    body: "Node"
+    variables: tuple["Node", ...]
+    values: tuple["Node", ...]
+    may_reach_back: bool = False
+
+
 Operator = Literal["sum", "prod", "max", "min", "series", "set", "column", "row"]
 Unresolved = Name | Group | Dots | Gradient | Listing
 Condition = Relation | Member | Junction
@@ -312,7 +324,7 @@ Node = (
     | (Number | Brackets | Entry | Terms | Negated | Factors | Fraction | Power | Transposed)
     | (Root | Factorial | Function | Bars | Norm | Matrix | Cases | Span | Drawn)
     | Condition
-    | (Big | Integral | Derivative)
+    | (Big | Integral | Derivative | Evaluated)
 )
 AnyNode = TypeVar("AnyNode", bound=Placed)
 

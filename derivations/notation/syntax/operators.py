@@ -5,6 +5,7 @@ does, returns a `Prefix`, and the parser reads that operand.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from derivations.notation.errors import NotationError, Place
@@ -22,6 +23,7 @@ class Prefix(NamedTuple):
 
     apply: Callable[[s.Node], s.Node]
     indices: tuple[str, ...] = ()
+    differentiates: bool = False
 
 
 def root(cursor: Cursor, command: Token, parse: Parse) -> s.Node:
@@ -87,11 +89,15 @@ def derivative(place: Place, top: list[Token], bottom: list[Token], parse: Parse
         message = f"the top says order {order}, and the bottom has order {len(variables)}"
         raise NotationError(message, place)
     if above.at(""):
-        return Prefix(lambda body: s.Derivative(place, mark, tuple(variables), body, is_open=True))
+        return open_derivative(place, mark, tuple(variables))
     body = parse(top[above.position :])
     if isinstance(body, s.Terms):
         raise NotationError("put brackets round a sum that is differentiated", place)
     return s.Derivative(place, mark, tuple(variables), body, is_open=False)
+
+
+def open_derivative(place: Place, mark: str, variables: tuple[s.Node, ...]) -> Prefix:
+    return Prefix(lambda body: s.Derivative(place, mark, variables, body, is_open=True), differentiates=True)
 
 
 def gradient(cursor: Cursor, command: Token, parse: Parse) -> s.Node | Prefix:
@@ -104,9 +110,10 @@ def gradient(cursor: Cursor, command: Token, parse: Parse) -> s.Node | Prefix:
     if command.text == r"\partial" and not below and not above and (found := with_a_slash(cursor, parse)):
         return found
     if below:
-        variables = (s.bare(parse(below)),) * order
-        return Prefix(lambda body: s.Derivative(place, f"{command.text}_", variables, body, is_open=True))
+        return open_derivative(place, f"{command.text}_", (s.bare(parse(below)),) * order)
     function = name(cursor, parse) if command.text == r"\nabla" and starts_name(cursor.token) else None
+    if isinstance(function, s.Transposed) and isinstance(function.base, s.Name):
+        return replace(function, base=s.Gradient(place, order, function.base))
     if not isinstance(function, s.Name):
         cursor.fail(rf"write `{command.text}_v f`, or `\nabla J(a)` for a function `J`", place)
     return s.Gradient(place, order, function)

@@ -1,11 +1,11 @@
 """Tokens to syntax, by recursive descent. No name is looked up, so no declaration can change a parse."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 
 from derivations.notation.errors import MAX_NESTING, NotationError, Place
 from derivations.notation.readings import Form, TwoReadingsError
-from derivations.notation.syntax import enclosures, names
+from derivations.notation.syntax import enclosures, names, points
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.conditions import as_range, condition
 from derivations.notation.syntax.cursor import Cursor, texts
@@ -39,6 +39,8 @@ class Parser(Cursor):
         self.depth = depth
         self.closer = ""  # what the innermost open bar waits for
         self.open_indices: tuple[str, ...] = ()  # of the sums whose terms are being read
+        self.ends_at_a_point = False  # as what a derivative or a `\left.` opens does
+        self.is_first_term = True
 
     def within(self, tokens: Sequence[Token]) -> s.Node:
         return Parser(tokens, self.token.place, self.depth).whole()
@@ -49,10 +51,12 @@ class Parser(Cursor):
         return syntax
 
     def expression(self) -> s.Node:
-        terms = [self.term()]
+        terms, was_first = [self.term()], self.is_first_term
         while self.at("+", "-"):
+            self.is_first_term = False
             self.accept("+")
             terms.append(self.term())
+        self.is_first_term = was_first
         return s.Terms(terms[0].place, tuple(terms)) if len(terms) > 1 else terms[0]
 
     def term(self) -> s.Node:
@@ -66,6 +70,9 @@ class Parser(Cursor):
         """Factors up to the end of the term, or up to one of the functions in `until`."""
         factors, signs = [self.factor()], [""]
         while not self.at_end(until or set()):
+            if self.at(v.AT):
+                points.of_last_factor(points.point(self, self.within), factors, signs, self.is_first_term)
+                continue
             signs.append(self.take().text if self.at(*v.TIMES) else "")
             if signs[-2:] == ["/", ""] and self.token.gap:
                 rewritings = f"/ ({written(factors[-1])} ...)", rf"/ {written(factors[-1])} \cdot ..."
@@ -75,6 +82,8 @@ class Parser(Cursor):
 
     def at_end(self, until: set[str]) -> bool:
         token = self.token
+        if token.text == v.AT:
+            return self.ends_at_a_point
         if token.text in v.BARS:
             sized = rf"\right {token.text}" if r"\right" in token.shown else None
             return self.closer in (token.text, sized) and not OPENING.search(token.shown)
@@ -130,6 +139,11 @@ class Parser(Cursor):
         if token.text in OPERATORS:
             found = OPERATORS[token.text](self, self.take(), self.within)
             return self.prefixed(found) if isinstance(found, Prefix) else found
+        if self.accept(v.FROM):
+            if points.is_round_an_operator(self):
+                return self.operand()
+            body = self.up_to_a_point(self.expression)
+            return points.of(points.point(self, self.within), body)
         if token.text == r"\|":
             return self.norm(token.place, self.between_bars())
         if token.text == "|":
@@ -163,11 +177,21 @@ class Parser(Cursor):
         """An operator takes the rest of its term, short of another over the same index."""
         if self.at("+"):
             self.fail("an operator with no operand is out of the checker's reach")
+        if prefix.differentiates:
+            where = points.point(self, self.within) if self.at(v.AT) else None
+            derivative = points.outermost(prefix.apply(self.up_to_a_point(self.term)))
+            return points.of(where, derivative) if where else derivative
         outer = self.open_indices
         self.open_indices += prefix.indices
         body = self.term()
         self.open_indices = outer
         return prefix.apply(body)
+
+    def up_to_a_point(self, read: Callable[[], s.Node]) -> s.Node:
+        outer, self.ends_at_a_point = self.ends_at_a_point, True
+        body = read()
+        self.ends_at_a_point = outer
+        return body
 
     def between_bars(self) -> s.Node:
         opener, outer = self.take(), (self.closer, self.open_indices)
@@ -185,11 +209,11 @@ class Parser(Cursor):
     def norm(self, place: Place, body: s.Node) -> s.Node:
         below, above = self.scripts()
         which = "".join(token.words or token.text for token in below)
-        if which not in ("", "1", "2", "F", r"\infty"):
-            self.fail(
-                r"the norms are `\|v\|`, `\|v\|_1`, `\|v\|_2`, `\|v\|_\infty` and `\|A\|_F`", below[0].place
-            )
-        return names.raised(s.Norm(place, body, which), above, self.within)
+        if which in ("", "1", "2", "F", r"\infty"):
+            return names.raised(s.Norm(place, body, which), above, self.within)
+        if names.is_label(below) or "," in texts(below):
+            self.fail(r"the norms are `\|v\|`, `\|v\|_p`, `\|v\|_A` and `\|A\|_F`", below[0].place)
+        return names.raised(s.Norm(place, body, order=self.within(below)), above, self.within)
 
     def function(self, command: Token) -> s.Node:
         name, place = v.FUNCTIONS[command.text], command.place
@@ -263,6 +287,9 @@ def without_operators(brackets: s.Brackets) -> s.Brackets:
     for term in inside.terms if isinstance(inside, s.Terms) else (inside,):
         last = s.side_by_side(s.unsigned(term))[-1]
         if isinstance(last, s.Derivative) and last.is_open and isinstance(last.body, s.Negated):
+            factors = s.side_by_side(last.body.body)
+            if len(factors) > 1 and isinstance(s.bare(factors[-1]), s.Terms):
+                continue  # as in a chain rule through -y (w x + b)
             raise TwoReadingsError(Form.LONG_DERIVATIVE, last.place, written(last), "f' - ... f")
     return brackets
 
@@ -278,8 +305,6 @@ def complaint(token: Token) -> str:
         return "words cannot stand inside a formula: put a reason at the end of its row, or after `#`"
     if text == SEVERAL_WORDS:
         return r"an upright font goes on one word, as in `\operatorname{softmax}`"
-    if text == "*":
-        return r"write a product with `\cdot`, or with no sign"
     if text.startswith("\\") and text not in ENDS and not token.nesting:
         return f"`{token.shown}` is not part of the notation, or cannot stand here"
     return f"expected an expression here, not `{token.shown}`" if text else "an expression is missing"

@@ -10,12 +10,12 @@ from derivations.notation.text import vocabulary as v
 
 CONSTANTS = {
     **{"e": "e", "pi": r"\pi", "delta": r"\delta"},
-    **{"identity": "I", "ones": r"\mathbf{1}", "zeros": r"\mathbf{0}"},
+    **{"identity": "I", "ones": r"\mathbf{1}", "zeros": r"\mathbf{0}", "colon": ":", "dot": r"\cdot"},
 }
 COMMANDS = {name: command for command, name in v.FUNCTIONS.items()}
 COMMANDS |= {"E": v.EXPECTATION, "Pr": v.PROBABILITY}
 LOOSE = s.Terms | s.Negated | s.Factors | s.Big | s.Integral | s.Derivative | s.Condition
-SCRIPTED = s.Power | s.Transposed | s.Factorial | s.Function | s.Fraction
+SCRIPTED = s.Power | s.Transposed | s.Factorial | s.Function | s.Fraction | s.Evaluated
 
 
 def written(syntax: s.Node) -> str:
@@ -63,7 +63,8 @@ def written(syntax: s.Node) -> str:
             return function_of(syntax)
         case s.Bars(_, body):
             return rf"\left| {plain(body)} \right|"
-        case s.Norm(_, body, which):
+        case s.Norm(_, body, which, order):
+            which = plain(order) if order else which
             return rf"\left\| {plain(body)} \right\|" + (f"_{{{which}}}" if which else "")
         case s.Matrix(_, entries, columns):
             rows = (entries[start : start + columns] for start in range(0, len(entries), columns))
@@ -101,6 +102,10 @@ def written(syntax: s.Node) -> str:
         case s.Derivative(_, _, variables, body):
             operators = (rf"\frac{{\partial}}{{\partial {order_free(each)}}}" for each in variables)
             return f"{' '.join(operators)} ({plain(body)})"
+        case s.Evaluated(_, body, variables, values):
+            names = [f"{plain(each)} = " for each in variables] or [""]
+            point = ", ".join(name + plain(value) for name, value in zip(names, values, strict=False))
+            return rf"\left. {plain(body)} \right|_{{{point}}}"
         case _:
             assert_never(syntax)
 

@@ -25,7 +25,7 @@ NOTE = r"\color{gray}"
 
 def undecorated(tokens: Sequence[Token]) -> list[Token]:
     check_nesting(tokens)
-    tokens = with_cases(tokens)
+    tokens = with_points(with_cases(tokens))
     kept: list[Token] = []
     position = 0
     while position < len(tokens):
@@ -68,6 +68,21 @@ def with_cases(tokens: Sequence[Token]) -> list[Token]:
             if any(map(is_null_bracket, kept[end + 1 : end + 2])):
                 begin, close = (Token(text, text, brace.place) for text in (r"\begin{cases}", r"\end{cases}"))
                 kept[at : end + 2] = [begin, *kept[start:end], close._replace(place=kept[end].place)]
+    return kept
+
+
+def with_points(tokens: list[Token]) -> list[Token]:
+    r"""Marks each bar that says where something is evaluated, and any `\left.` that goes with it."""
+    kept, opened = [*tokens], list[int]()
+    for at, token in enumerate(tokens):
+        partner_at = opened.pop() if opened and r"\right " in token.shown else None
+        opened += [at] * (r"\left " in token.shown)
+        if token.text not in ("|", r"\mid") or [each.text for each in tokens[at + 1 : at + 2]] != ["_"]:
+            continue
+        if partner_at is not None and is_null_bracket(tokens[partner_at]):
+            kept[partner_at], kept[at] = tokens[partner_at]._replace(text=v.FROM), token._replace(text=v.AT)
+        elif partner_at is None and split(tokens[at + 3 : argument_end(tokens, at + 2) - 1], "=")[1]:
+            kept[at] = token._replace(text=v.AT)
     return kept
 
 

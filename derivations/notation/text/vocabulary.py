@@ -21,10 +21,11 @@ CONNECTIVES = (r"\iff", r"\implies", r"\impliedby")
 LINKS = (*VERBS, *CONNECTIVES, ":=")
 NEW_CHAIN = "\\\\"  # once the rows are joined, it stands only between two chains
 AND, OR = r"\land", r"\lor"
-TIMES = (r"\cdot", r"\times", "/", r"\odot")
+TIMES = (r"\cdot", r"\times", "/", r"\odot", r"\circ", "*")
 BRACKETS = {"(": ")", "[": "]", r"\{": r"\}", r"\langle": r"\rangle"}
 BARS = ("|", r"\|")
 DIFFERENTIAL, EULER, TRANSPOSE, DOTS = r"\mathrm{d}", r"\mathrm{e}", r"\top", r"\dots"
+FROM, AT = r"\left.", r"\at"  # the two ends of what is evaluated at a point
 EXPECTATION, PROBABILITY = r"\mathbb{E}", r"\Pr"
 EXPECTATIONS = (EXPECTATION, "E", r"\mathbf{E}")  # the last two, unless they are declared
 PROBABILITIES = (PROBABILITY, "P", "p", r"\mathbf{P}")
@@ -94,7 +95,7 @@ OUT_OF_REACH = {
     **dict.fromkeys((r"\vdots", r"\ddots"), "a matrix with this pattern of dots"),
     **dict.fromkeys((r"\cup", r"\cap", r"\subset", r"\subseteq", r"\setminus"), "an operation on sets"),
     **dict.fromkeys((r"\leftarrow", r"\gets"), "an assignment"),
-    **{r"\otimes": "a Kronecker product", r"\circ": "a composition"},
+    **{r"\otimes": "a Kronecker product"},
     **{r"\exists": "existence", r"\sim": "a distribution, outside a `random` line,"},
 }
 

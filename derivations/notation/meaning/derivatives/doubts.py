@@ -22,7 +22,7 @@ def operand(syntax: s.Derivative, target: Target) -> Array:
     if syntax.is_open and isinstance(body, s.Factors):
         factors, signs = list(body.factors), list(body.signs)
         for stop in range(1, len(factors)):
-            is_dot = signs[stop] in (r"\cdot", r"\times") and not target.is_array
+            is_dot = signs[stop] in (r"\cdot", r"\times", "*") and not target.is_array
             could_end = is_dot or (stop == 1 and looks_whole(context, syntax, body))
             ends_here = (could_end and moves(target, factors[stop:])) or is_derivative(factors[stop])
             if ends_here and moves(target, factors[:stop]):

@@ -4,6 +4,8 @@ The two ends must be one pattern, at two values of one index. A neighbour that f
 at the next value, or the author may have meant every second one.
 """
 
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -24,10 +26,35 @@ class Pattern(NamedTuple):
     last: s.Node
 
 
+class OffPatternError(NotationError):
+    def __init__(self, place: Place) -> None:
+        super().__init__("a list with dots must follow one pattern, from the index 1", place)
+
+
+def as_terms(terms: tuple[s.Node, ...]) -> list[s.Node]:
+    r"""With the sign that `a - b \cdots - z` and `a + \cdots z` leave out."""
+    found: list[s.Node] = []
+    for at, term in enumerate(terms):
+        first, *middle, last = (
+            factors if len(factors := s.side_by_side(s.unsigned(term))) > 1 else (term, term)
+        )
+        if first is not last and isinstance(last, s.Dots) and terms[at + 1 :]:
+            found += [signed_as(term, s.product([first, *middle])), signed_as(terms[at + 1], last)]
+        elif first is not last and isinstance(first, s.Dots) and at:
+            found += [signed_as(term, first), signed_as(term, s.product([*middle, last]))]
+        else:
+            found.append(term)
+    return found
+
+
+def signed_as(model: s.Node, term: s.Node) -> s.Node:
+    return s.Negated(term.place, term) if isinstance(model, s.Negated) else term
+
+
 def in_sum(known: Known, terms: list[s.Node]) -> list[s.Node]:
     for at, term in enumerate(terms):
         if isinstance(s.unsigned(term), s.Dots):
-            terms = [with_commas(known, each) for each in terms]
+            terms = with_last_in_pattern(known, [with_commas(known, each) for each in terms], at)
             start, big, stop = filled(known, terms, at, "sum")
             if isinstance(term, s.Negated) != isinstance(big.body, s.Negated):
                 raise NotationError("dots stand for terms that all have one sign", term.place)
@@ -46,8 +73,10 @@ def check_end(big: s.Big, rest: list[s.Node]) -> None:
 def in_product(known: Known, factors: list[s.Node], signs: list[str]) -> tuple[list[s.Node], list[str]]:
     for at, factor in enumerate(factors):
         if isinstance(factor, s.Dots):
+            longer = with_last_in_pattern(known, factors, at)
+            factors, signs = longer, signs[: at + 1] + [""] * (len(longer) - len(factors)) + signs[at + 1 :]
             start, big, stop = filled(known, factors, at, "prod")
-            if {"/", r"\odot"} & set(signs[start:stop]):
+            if {"/", r"\odot", r"\circ"} & set(signs[start:stop]):
                 raise NotationError("dots stand for factors that are all multiplied", factor.place)
             factors = [*factors[:start], s.Brackets(big.place, (big,)), *factors[stop:]]
             return in_product(known, factors, signs[: start + 1] + signs[stop:])
@@ -66,8 +95,60 @@ def in_list(known: Known, parts: tuple[s.Node, ...], operator: s.Operator) -> tu
         return (with_entry_zero(known, items[0], big),)
     firsts = ("0", "1") if isinstance(big.body, s.Entry) or operator in ("max", "min") else ("1",)
     if (start, stop) != (0, len(items)) or not isinstance(big.low, s.Number) or big.low.digits not in firsts:
-        raise NotationError("a list with dots must follow one pattern, from the index 1", big.place)
+        raise OffPatternError(big.place)
     return (big,)
+
+
+def in_blocks(known: Known, parts: tuple[s.Node, ...], operator: s.Operator) -> tuple[s.Node, ...]:
+    r"""As `in_list`, but other parts may stand beside a run, as in `u_1, \dots, u_d, 1`."""
+    with suppress(OffPatternError):
+        return in_list(known, parts, operator)
+    items = [with_commas(known, known(part)) for part in parts]
+    while places := [at for at, part in enumerate(items) if isinstance(part, s.Dots)]:
+        start, big, stop = filled(known, items, places[0], operator)
+        if big.low != s.Number(big.place, "1"):
+            raise OffPatternError(big.place)
+        items[start:stop] = [big]
+    return tuple(items)
+
+
+def with_last_in_pattern(known: Known, items: list[s.Node], at: int) -> list[s.Node]:
+    r"""`u_1 + u_2 + \cdots + 2 u_n` follows its pattern as far as n - 1. That term is put in."""
+    index = new_index(known, items)
+    if not 1 < at < len(items) - 1 or of_ends(items[at - 1], items[at + 1], index):
+        return items
+    pattern = shared(items[at - 2], items[at - 1], index)
+    end = pattern and is_next(pattern.first, pattern.last) and index_in(items[at + 1], pattern.term, index)
+    if not pattern or not isinstance(end, s.Variable):
+        return items
+    before = put_in(
+        pattern.term, {index: s.Terms(end.place, (end, s.Negated(end.place, s.Number(end.place, "1"))))}
+    )
+    known.trace.doubt(Form.DOTS, items[at].place, rf"\cdots {written(before)} ...", r"\sum_{i=1}^{n} ...")
+    return [*items[: at + 1], before, *items[at + 1 :]]
+
+
+def index_in(item: s.Node, term: s.Node, index: str) -> s.Node | None:
+    """The one index at which an item holds the first array that a pattern runs along."""
+    entry = next((each for each in s.walk(term) if isinstance(each, s.Entry) and mentions(each, index)), None)
+    alike = (
+        shared(entry, each, index)
+        for each in s.walk(item)
+        if entry and isinstance(each, s.Entry) and each.base == entry.base
+    )
+    ends = {each.last for each in alike if each and each.first == s.Variable(item.place, index)}
+    return ends.pop() if len(ends) == 1 else None
+
+
+def put_in(term: s.Node, values: Mapping[str, s.Node]) -> s.Node:
+    if isinstance(term, s.Variable) and term.name in values:
+        return values[term.name]
+    return s.rebuilt(term, lambda part: put_in(part, values))
+
+
+def new_index(known: Known, items: Sequence[s.Node]) -> str:
+    letters = (letter + "'" * primes for primes in range(9) for letter in "ijklm")
+    return next(name for name in letters if name not in known and not any(mentions(i, name) for i in items))
 
 
 def with_entry_zero(known: Known, first: s.Node, big: s.Big) -> s.Big:
@@ -89,8 +170,7 @@ def with_commas(known: Known, syntax: s.Node) -> s.Node:
 def filled(known: Known, items: list[s.Node], at: int, operator: s.Operator) -> tuple[int, s.Big, int]:
     """What the dots at this position stand for, between the positions of the items that it takes in."""
     place = items[at].place
-    letters = (letter + "'" * primes for primes in range(9) for letter in "ijklm")
-    index = next(name for name in letters if name not in known and not any(mentions(i, name) for i in items))
+    index = new_index(known, items)
     term, first, last = between_ends(items, at, index)
     start, stop = at - 1, at + 2
     while start and (before := shared(items[start - 1], items[at + 1], index)) and before.term == term:
@@ -101,7 +181,11 @@ def filled(known: Known, items: list[s.Node], at: int, operator: s.Operator) -> 
         if not is_next(last, after.last):
             raise unclear(operator, place)
         stop, last = stop + 1, after.last
-    if start and is_past_one(first):
+    off_pattern = index_in(items[start - 1], term, index) if start else None  # as 2 u_1 is, before u_2
+    is_continued = (
+        off_pattern and is_next(off_pattern, first) and items[start - 1] != first_power(term, index)
+    )
+    if start and is_past_one(first) and not is_continued:
         if (written(first), items[start - 1]) != ("2", first_power(term, index)):
             raise unclear(operator, place)  # as in 1 + a^2 + ... + a^8
         start, first = start - 1, s.Number(place, "1")
@@ -120,14 +204,16 @@ def filled(known: Known, items: list[s.Node], at: int, operator: s.Operator) -> 
 
 def between_ends(items: list[s.Node], at: int, index: str) -> Pattern:
     """The pattern of the two items beside the dots."""
-    if 0 < at < len(items) - 1:
-        left, right = items[at - 1], items[at + 1]
-        found = from_the_first_power(left, right, index) or shared(left, right, index)
-        if found and isinstance(found.first, AN_END) and isinstance(found.last, AN_END):
-            return found
+    if 0 < at < len(items) - 1 and (found := of_ends(items[at - 1], items[at + 1], index)):
+        return found
     raise NotationError(
         r"the two ends of the dots must differ only in one index: write a `\sum`", items[at].place
     )
+
+
+def of_ends(left: s.Node, right: s.Node, index: str) -> Pattern | None:
+    found = from_the_first_power(left, right, index) or shared(left, right, index)
+    return found if found and isinstance(found.first, AN_END) and isinstance(found.last, AN_END) else None
 
 
 def is_past_one(end: s.Node) -> bool:

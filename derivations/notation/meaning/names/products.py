@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from derivations.notation.errors import NotationError
-from derivations.notation.meaning.names import chance, dots, lookup, overloads, reach
+from derivations.notation.meaning.names import chance, dots, lookup, overloads, reach, slopes
 from derivations.notation.meaning.names.known import Applied, Known, around, core, mentions
 from derivations.notation.meaning.names.samples import of_a_sample
 from derivations.notation.meaning.names.words import with_words
@@ -20,6 +20,12 @@ def product(known: Known, syntax: s.Factors) -> s.Node:
     signs, factors = [], []
     while waiting:
         sign, factor = waiting.pop(0)
+        if (
+            r"\circ" in (sign, *(each for each, _ in waiting[:1]))
+            and known.is_callable(factor)
+            and (not sign or not waiting or waiting[0][0])
+        ):
+            raise NotationError("a composition is out of the checker's reach: write `f(g(x))`", factor.place)
         beside = next((at for at, (each, _) in enumerate(waiting) if each), len(waiting))
         joined = applied(known, factor, [each for _, each in waiting[:beside]]) if beside else None
         del waiting[: joined.length if joined else 0]
@@ -49,7 +55,7 @@ def applied(known: Known, head: s.Node, after: list[s.Node]) -> Applied | None:
     if not isinstance(brackets, s.Brackets):
         return None
     centre = call(known, head, brackets) or chance.event(known, head, brackets)
-    centre = centre or pointwise(known, head, brackets)
+    centre = centre or pointwise(known, head, brackets) or slopes.at_arguments(known, head, brackets)
     if centre:
         return Applied(around(known, following, centre))
     is_function = (
@@ -123,6 +129,7 @@ def check_not_a_call(known: Known, head: s.Node, brackets: s.Brackets) -> None:
         return
     factor, inside = known(head), known(brackets)
     is_symbol = isinstance(s.bare(inside), s.Number | s.Variable | s.Entry | s.Constant)
+    is_symbol = is_symbol or (len(brackets.parts) > 1 and (brackets.is_tight or is_derivative))
     if is_derivative:
         has_bare_function = not any(isinstance(each, s.Brackets) for each in s.walk(s.bare(head))) and any(
             isinstance(each, s.Call) for each in s.walk(factor)
@@ -191,7 +198,7 @@ def with_gaussian_divisor(factors: list[s.Node], signs: list[str]) -> tuple[list
 def check_slashes(factors: list[s.Node], signs: list[str]) -> None:
     for at in (at for at, sign in enumerate(signs) if sign == "/"):
         top, divisor = s.product(factors[:at], signs[:at]), factors[at]
-        runs_on = signs[at + 1 : at + 2] in ([""], [r"\odot"])
+        runs_on = signs[at + 1 : at + 2] in ([""], [r"\odot"], [r"\circ"])
         cut = reach.Parted(divisor, signs[at + 1], factors[at + 1]) if runs_on else reach.parted(divisor)
         if not cut:
             continue

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from derivations.notation.errors import NotationError
-from derivations.notation.meaning.names import chance, dots, lookup, products, reach
+from derivations.notation.meaning.names import chance, corners, dots, lookup, products, reach, slopes
 from derivations.notation.meaning.names.known import (
     INDEX_LETTERS,
     Known,
@@ -30,7 +30,7 @@ def resolve(known: Known, syntax: s.Node) -> s.Node:
         case s.Factors():
             return products.product(known, syntax)
         case s.Terms():
-            terms = dots.in_sum(known, reach.terms_of(known, list(syntax.terms)))
+            terms = dots.in_sum(known, reach.terms_of(known, dots.as_terms(syntax.terms)))
             reach.check_product_rule(terms)
             reach.check_reused_index(terms)
             reach.check_open_mean(terms)
@@ -53,12 +53,9 @@ def resolve(known: Known, syntax: s.Node) -> s.Node:
         case s.Brackets(place, (condition,), "[") if lookup.is_condition(condition):
             return s.Indicator(place, known(condition))
         case s.Brackets(_, parts, "(" | "[", ()):
-            return replace(syntax, parts=dots.in_list(known, parts, "row"))
-        case s.Listing(place, direction, items):
-            match dots.in_list(known, items, direction):
-                case (s.Big() as array,):
-                    return s.Brackets(place, (array,))
-            raise NotationError("dots across the rows of a matrix need dots down it too", place)
+            return replace(syntax, parts=dots.in_blocks(known, parts, "row"))
+        case s.Listing():
+            return corners.listing(known, syntax)
         case s.Entry() if matrix := by_its_entry(known, syntax):
             return known(matrix)
         case s.Drawn():
@@ -66,7 +63,9 @@ def resolve(known: Known, syntax: s.Node) -> s.Node:
         case s.Group():
             return grouped(known, syntax)
         case s.Gradient():
-            raise NotationError(r"write `\nabla_v f`, or `\nabla J(a)` for a function `J`", syntax.place)
+            return slopes.bare_gradient(known, syntax)
+        case s.Evaluated():
+            return slopes.evaluated(known, syntax)
     return over_parts(known, syntax)
 
 

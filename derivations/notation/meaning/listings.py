@@ -1,0 +1,96 @@
+"""Arrays that are written out: in a matrix, or as a list in brackets. What they list may be blocks."""
+
+from itertools import pairwise
+
+from derivations.notation import tree as t
+from derivations.notation.meaning import arrays, blocks, conditions, linear_algebra
+from derivations.notation.meaning.arrays import Array, ShapeError
+from derivations.notation.meaning.context import Context
+from derivations.notation.meaning.conventions import Listed
+from derivations.notation.readings import Form, TwoReadingsError
+from derivations.notation.syntax import nodes as s
+from derivations.notation.syntax.conditions import is_listed
+from derivations.notation.syntax.writer import listed, written
+
+
+def matrix(context: Context, syntax: s.Matrix) -> Array:
+    """Two whole numbers, one above the other, print as a binomial coefficient does."""
+    cells, width = [arrays.collapsed(context.array(entry)) for entry in syntax.entries], syntax.columns
+    if any(cell.layout for cell in cells):
+        check_zeros(syntax, cells)
+        return blocks.written([cells[start : start + width] for start in range(0, len(cells), width)])
+    entries = [cell.scalar for cell in cells]
+    if (len(entries), width) == (2, 1) and entries[0].free and all(map(t.is_integer, entries)):
+        binomial = s.Function(syntax.place, "binom", syntax.entries)
+        column = f"({listed(syntax.entries)})^T"
+        context.trace.doubt(Form.BINOMIAL, syntax.place, column, written(binomial))
+    return arrays.written_out(entries, width)
+
+
+def check_zeros(syntax: s.Matrix, cells: list[Array]) -> None:
+    """A plain 0 that has a band to itself is one number. A bold one there could have any size."""
+    width = syntax.columns
+    for at, entry in enumerate(syntax.entries):
+        row, column = cells[at - at % width :][:width], cells[at % width :: width]
+        is_alone = any(all(cell == arrays.ZERO for cell in band) for band in (row, column))
+        if is_alone and entry == s.Constant(entry.place, "zeros"):
+            raise ShapeError(r"the size of this `\mathbf{0}` is not clear: write `\mathbf{0}_n`")
+
+
+def is_a_list(syntax: s.Brackets) -> bool:
+    return not syntax.bars and (len(syntax.parts) > 1 or has_a_run(syntax))
+
+
+def has_a_run(syntax: s.Brackets) -> bool:
+    """Whether it had dots, which have become a row."""
+    return any(isinstance(part, s.Big) and part.operator == "row" for part in syntax.parts)
+
+
+def bracketed(context: Context, syntax: s.Brackets) -> Array:
+    """A list is a column or a row, as the block needs. With dots it is first tried as a row."""
+    if len(syntax.parts) > 1 and is_listed(syntax):
+        return conditions.listed(context, syntax)
+    if len(syntax.parts) > 1 and (syntax.bars or syntax.opener not in "(["):
+        raise ShapeError(f"expected 1 expression in these brackets, not {len(syntax.parts)}")
+    if not is_a_list(syntax):
+        return context.array(syntax.parts[0])
+    if syntax.breaks and len(syntax.parts) > 1:
+        return in_rows(context, syntax)
+    cells = [*map(context.array, syntax.parts)]
+    if has_a_run(syntax):
+        row = blocks.written([cells])
+        is_turned = row.layout == "c" and context.conventions.answer(Listed) == Listed.COLUMN
+        return linear_algebra.transpose(row) if is_turned else row
+    check_not_a_product(syntax, cells)
+    is_a_row = any("c" in cell.layout for cell in cells) or context.conventions.answer(Listed) == Listed.ROW
+    found = blocks.written([cells] if is_a_row else [[cell] for cell in cells])
+    context.trace.note(Form.LIST, f"{written(syntax)} is {found}")
+    return found
+
+
+def transposed(context: Context, syntax: s.Brackets) -> Array:
+    """`(1, x^T)^T` is a column, and many leave out the inner transpose."""
+    cells = [arrays.collapsed(context.array(part)) for part in syntax.parts]
+    is_one_list = len(syntax.breaks) == len(cells) - 1 and not any(cell.layout for cell in cells)
+    if syntax.breaks and len(cells) > 1 and not is_one_list:
+        return linear_algebra.transpose(in_rows(context, syntax))
+    if {cell.layout for cell in cells} == {"", "r"} and arrays.ZERO not in cells:
+        return blocks.written([[cell] for cell in cells])
+    return linear_algebra.transpose(blocks.written([cells]))
+
+
+def in_rows(context: Context, syntax: s.Brackets) -> Array:
+    """A semicolon ends a row, as in `[a, b; c, d]`."""
+    widths = {stop - start for start, stop in pairwise([0, *syntax.breaks, len(syntax.parts)])}
+    if len(widths) > 1:
+        raise ShapeError("the rows of a matrix must all have one length")
+    return matrix(context, s.Matrix(syntax.place, syntax.parts, *widths))
+
+
+def check_not_a_product(syntax: s.Brackets, cells: list[Array]) -> None:
+    """`(u, v)` may be an inner product, and `[A, B]` a commutator."""
+    is_a_pair = len(cells) == 2 and cells[0].layout and cells[0].axes == cells[1].axes
+    if is_a_pair and (syntax.opener == "(" or cells[0].is_square):
+        stacked = s.Matrix(syntax.place, syntax.parts, 1)
+        inner = s.Function(syntax.place, "inner", syntax.parts)
+        raise TwoReadingsError(Form.LIST, syntax.place, written(stacked), written(inner))

@@ -1,0 +1,100 @@
+"""Reads a matrix with dots in it: by the pattern of its rows, or else by its corners.
+
+A covariance, diagonal or triangular matrix has one pattern on its diagonal, one above it and one below. The
+corners give all three, and every other entry that is written must then follow its own.
+"""
+
+from dataclasses import replace
+
+from derivations.notation.errors import NotationError
+from derivations.notation.meaning.names import dots
+from derivations.notation.meaning.names.known import Known, mentions
+from derivations.notation.readings import Form
+from derivations.notation.syntax import nodes as s
+from derivations.notation.syntax.writer import written
+
+
+def listing(known: Known, syntax: s.Listing) -> s.Node:
+    try:
+        parts = dots.in_blocks(known, syntax.items, syntax.direction)
+    except NotationError:
+        if found := by_corners(known, syntax):
+            return found
+        raise
+    if not any(isinstance(each, s.Dots) for each in syntax.items):
+        raise NotationError("dots across the rows of a matrix need dots down it too", syntax.place)
+    return s.Matrix(syntax.place, parts, len(parts) if syntax.direction == "row" else 1)
+
+
+def by_corners(known: Known, syntax: s.Listing) -> s.Node | None:
+    cells, place, last = written_cells(known, syntax), syntax.place, len(syntax.items) - 1
+    if not cells.keys() >= {(0, 0), (0, last), (last, 0), (last, last)}:
+        return None
+    i = dots.new_index(known, [*cells.values()])
+    j = dots.new_index(known, [*cells.values(), s.Variable(place, i)])
+    diagonal, one = dots.shared(cells[0, 0], cells[last, last], i), s.Number(place, "1")
+    if not diagonal or diagonal.first != one or not isinstance(size := diagonal.last, s.Variable):
+        return None
+    row, column = s.Variable(place, i), s.Variable(place, j)
+    upper = typical(cells[0, last], {one: row, size: column})
+    lower = typical(cells[last, 0], {size: row, one: column})
+    if not upper or not lower:
+        return None
+    if any(mentions(each, size.name) for each in (upper, lower)) and not mentions(diagonal.term, size.name):
+        return None  # as in a corner r^{n - 1}, which is no constant
+    gap = syntax.items.index(s.Dots(place))
+
+    def index(at: int) -> s.Node:
+        if at < gap or at == last:
+            return size if at == last else s.Number(place, str(at + 1))
+        return s.Terms(place, (size, s.Negated(place, s.Number(place, str(last - at)))))
+
+    for (down, across), cell in cells.items():
+        pattern = diagonal.term if down == across else upper if down < across else lower
+        if dots.put_in(pattern, {i: index(down), j: index(across)}) != cell:
+            return None
+    on, above = (s.Relation(place, (row, column), (sign,)) for sign in "=<")
+    entry = s.Cases(place, (diagonal.term, upper), (on,))
+    if upper != lower:
+        entry = replace(entry, values=(*entry.values, lower), conditions=(on, above))
+    known.trace.note(Form.DOTS, f"the dots stand for the entries {written(entry)}")
+    rows = s.Big(place, "column", (i,), one, size, None, s.Big(place, "row", (j,), one, size, None, entry))
+    return s.Brackets(place, (rows,))
+
+
+def written_cells(known: Known, syntax: s.Listing) -> dict[tuple[int, int], s.Node]:
+    """By row and column, if the matrix is written square, with dots in one row and the same column."""
+    gaps = [at for at, row in enumerate(syntax.items) if isinstance(row, s.Dots)]
+    cells = {}
+    for down, row in enumerate(syntax.items):
+        if down in gaps:
+            continue
+        items = row.items if isinstance(row, s.Listing) else row.entries if isinstance(row, s.Matrix) else ()
+        if len(gaps) != 1 or len(items) != len(syntax.items):
+            return {}
+        if not isinstance(items[gaps[0]], s.Dots) and items[gaps[0]] != s.Number(row.place, "0"):
+            return {}
+        for across, cell in enumerate(items):
+            if not isinstance(cell, s.Dots):
+                cells[down, across] = dots.with_commas(known, known(cell))
+    return cells
+
+
+def typical(corner: s.Node, indices: dict[s.Node, s.Node]) -> s.Node | None:
+    """The entry with these indices in its subscripts. It must hold each as often, or one is no index."""
+    met: list[s.Node] = []
+
+    def in_script(syntax: s.Node) -> s.Node:
+        if syntax not in indices:
+            return general(syntax)
+        met.append(syntax)
+        return indices[syntax]
+
+    def general(syntax: s.Node) -> s.Node:
+        if isinstance(syntax, s.Entry):
+            below, above = (tuple(map(in_script, each)) for each in (syntax.below, syntax.above))
+            return s.Entry(syntax.place, general(syntax.base), below, above)
+        return s.rebuilt(syntax, general)
+
+    found = general(corner)
+    return found if len({met.count(each) for each in indices}) == 1 else None

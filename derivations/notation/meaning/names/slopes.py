@@ -1,0 +1,70 @@
+"""Resolves a derivative that leaves its variable or its point to be understood."""
+
+from dataclasses import replace
+
+from derivations.notation.errors import NotationError
+from derivations.notation.meaning.names.known import Known
+from derivations.notation.meaning.scope import Formula
+from derivations.notation.readings import Form
+from derivations.notation.syntax import nodes as s
+from derivations.notation.syntax.writer import written
+
+
+def evaluated(known: Known, syntax: s.Evaluated) -> s.Node:
+    """The variable of a point need not be declared."""
+    inner = known
+    for each in syntax.variables:
+        if isinstance(each, s.Name) and not each.below and not each.above and each.letter not in inner:
+            inner = inner.binding(each.letter, each.place, is_index=False)
+    variables, values = inner.each(syntax.variables), known.each(syntax.values)
+    return replace(syntax, body=inner(syntax.body), variables=variables, values=values)
+
+
+def bare_gradient(known: Known, syntax: s.Gradient) -> s.Node:
+    r"""`\nabla J` is by the one parameter of a J(w), or by the one real variable that a defined J holds."""
+    name = next((each.name for each in known.readings(syntax.function)), "")
+    function, value = known.function(name), known.value(name)
+    names = function.parameters if isinstance(function, Formula) else value.reaches if value else ()
+    variables = [each for each in names if (held := known.value(each)) and held.symbol]
+    if len(variables) != 1 or (function and len(names) > 1):
+        raise NotationError(r"write `\nabla_v f`, or `\nabla J(a)` for a function `J`", syntax.place)
+    known.trace.note(Form.AT_A_POINT, f"{written(syntax)} is by {variables[0]}")
+    body = replace(known, in_derivative=True)(syntax.function)
+    by = (s.Variable(syntax.place, variables[0]),) * syntax.order
+    return s.Derivative(syntax.place, r"\nabla_", by, body, is_open=False)
+
+
+def at_arguments(known: Known, head: s.Node, brackets: s.Brackets) -> s.Node | None:
+    r"""`\frac{df}{dx}(a)` has the bare name of a function above, and a symbol that needs no brackets."""
+    if not isinstance(head, s.Derivative) or head.is_open or not known.is_callable(head.body):
+        return None
+    assert isinstance(head.body, s.Name)
+    place, parts = brackets.place, brackets.parts
+    if not all(isinstance(s.unsigned(each), s.Name | s.Number) for each in parts):
+        return None
+    heads = known.heads(known.readings(head.body)[0].name)
+    function = heads.popitem()[1] if len(heads) == 1 else None
+    choices = [parts]  # what may name the arguments
+    if isinstance(function, Formula):
+        choices.insert(
+            0, tuple(s.Name(place, each) for each in function.parameters[-function.signature.inside :])
+        )
+    choices.append((letter_of(head.variables[0]),))
+
+    def fits(names: tuple[s.Node, ...]) -> bool:
+        is_named = all(each in names or letter_of(each) in names for each in head.variables)
+        return is_named and len({*names}) == len(names) == len(parts)
+
+    if not function or not (names := next(filter(fits, choices), None)):
+        return None
+    derivative = replace(head, body=s.product([head.body, replace(brackets, parts=names)]))
+    known.trace.note(Form.AT_A_POINT, f"the derivative is taken at {written(brackets)}")
+    moved = [(name, part) for name, part in zip(names, parts, strict=True) if name != part]
+    if not moved:
+        return known(derivative)
+    variables, values = zip(*moved, strict=True)
+    return known(s.Evaluated(place, derivative, variables, values))
+
+
+def letter_of(variable: s.Node) -> s.Node:
+    return replace(variable, below=()) if isinstance(variable, s.Name) else variable
