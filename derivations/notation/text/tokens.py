@@ -3,17 +3,16 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import reduce
 from typing import NamedTuple
 
 from derivations.notation.errors import MAX_DIGITS, LimitError, NotationError, Place
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.text import vocabulary as v
 from derivations.notation.text.macros import Macro, expand
+from derivations.notation.text.typesetting import BALANCED, retyped
 
 PROSE = r"\text"  # the text of a token that holds words, and not one name
 SEVERAL_WORDS = r"\mathrm"  # that of a token which may stand only in a note
-BALANCED = reduce(lambda inner, _: rf"(?:[^{{}}]|\{{{inner}\}})*", range(6), "[^{}]*")  # to a depth of 6
 UPRIGHT_WORD = re.compile(
     r"\\(?P<font>text(?:rm|normal|it|sf|tt|bf)?|mbox|mathrm|mathsf|operatorname\*?)"
     rf"(?:\s*\{{(?P<words>{BALANCED})\}}|\s+(?P<letter>[A-Za-z]))"
@@ -23,28 +22,6 @@ WORD = re.compile(
     r"|\\\\\*?(?:\[-?[0-9.]+\s*[a-z]{2}\])?|\\not\s*(?:=|\\in(?![A-Za-z]))|\\[A-Za-z]+|\\."
     r"|[0-9]+(?:\.[0-9]+)?|(?<![\w.})\]])\.[0-9]+|\.\.\.?|:=|(?<!\S)for(?!\S)|\S"
 )
-# Other ways to choose a font or a size, to stack a script or to pause a slide, and what is printed for each.
-OLD_FORMS = {
-    re.compile(r"\\ensuremath(?![A-Za-z])"): "",
-    re.compile(rf"(\\text[a-z]{{0,2}})\s*\{{\s*\\textcolor\{{\w+\}}(\{{{BALANCED}\}})\s*\}}"): r"\1\2",
-    re.compile(r"\\(?:mbox|text)\s*\{\s*\\bf\s+([A-Za-z])\s*\}"): r"\\textbf{\1}",
-    re.compile(r"\\text[a-z]{0,2}\{(\([a-z0-9](?:[-+][0-9])?\))\}(?=\s*\})"): r"\1",
-    re.compile(r"\\text[a-z]{0,2}\{\(([a-z]{2,})\)\}(?=\s*\})"): r"(\\mathrm{\1})",
-    re.compile(r"\\(?:mbox|text)\s*\{\s*(\\text(?:bf|it)\s*\{[^{}]*\})\s*\}"): r"\1",
-    re.compile(r"\\(?:text\w*|mbox)\s*\{\s*(if|when|for[a-z ]*?) +\$([^$]+)\$[ .,]*\}"): r"\\text{\1 } \2",
-    re.compile(r"(?<=[_^])\s*(\\(?:mathbf|mathcal|boldsymbol|bm)\s*\{\s*\\?[A-Za-z]+\s*\})"): r"{\1}",
-    re.compile(r"\\substack\s*\{([^{}]*?)\\\\([^{}]*)\}"): r"{\1, \2}",
-    re.compile(r"\\mid\s*\\mid(?![A-Za-z])"): r"\\parallel ",
-    re.compile(r":\s*&\s*="): "& :=",
-    re.compile(r"\\(pause|allowbreak|hfill)(?![A-Za-z])"): "",
-    re.compile(r"(\\[bB]igg?[lrm]?)\s*\{\s*([][()|]|\\[{}|])\s*\}"): r"\1\2",
-    re.compile(r"\{\s*\\rm\s+([A-Za-z]+)\s*\}"): r"{\\mathrm{\1}}",
-    re.compile(r"\{\s*\\bf\s+([A-Za-z01])\s*\}|\\(?:text)?bf\s*\{\s*([A-Za-z01])\s*\}"): r"{\\mathbf{\1\2}}",
-    re.compile(r"\{\s*\\cal\s+([A-Z])\s*\}"): r"{\\mathcal{\1}}",
-    re.compile(
-        r"\\underset\s*\{((?:[^{}]|\{[^{}]*\})*)\}\s*\{((?:[^{}]|\{[^{}]*\})*(?:m(?:in|ax)|\{[^{}]*m(?:in|ax)\}))\s*\}"
-    ): (r"\2_{\1}"),
-}
 # What a programmer might type, and TeX would print as something else.
 HABITS = {
     re.compile(r"(?<=[0-9]),0[0-9][0-9]"): "write a number with no comma in it",
@@ -143,11 +120,7 @@ def words(text: str, start: Place, macros: Sequence[Macro]) -> Iterator[Token]:
         text, origins = expand(text, macros)
     except (ValueError, LimitError) as error:
         raise NotationError(str(error), start) from None
-    for old, new in OLD_FORMS.items():
-        for found in reversed([*old.finditer(text)]):
-            written = found.expand(new)
-            text = text[: found.start()] + written + text[found.end() :]
-            origins[found.start() : found.end()] = [origins[found.start()]] * len(written)
+    text, origins = retyped(text, origins)
     places = [Place(start.line, start.column + origin) for origin in origins]
     refuse_habits(UPRIGHT_WORD.sub(lambda found: "?" * len(found[0]), text), places)
     for found in WORD.finditer(text):
