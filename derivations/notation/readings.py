@@ -28,7 +28,7 @@ class Form(Enum):
         "a reason, or a condition",
         r"`\text{...}` that is set apart, or has a space in it, is a reason. One word alone is a name, "
         "and so are words where an expression must stand",
-        r"A reason that could narrow or deny its step, as `\text{if }` does; any on a `let` or an `assume`; "
+        r"One that could add to its step, as `\text{only if}` does; any on a `let` or an `assume`; "
         "on a step that fails, any that names no rule or move, and does not say *by* or *since*",
     )
     BRACES = Row(
@@ -261,8 +261,13 @@ class Form(Enum):
     )
     ASSIGNMENT = Row(
         "an equation, or a new value",
-        "In a chain, `:=` recalls a definition",
-        "`a := a + 1`; an `a := b` that fails, if `a` was only declared",
+        r"`:=`, `\equiv` and `\leftarrow` recall a definition, unless they start a chain with an update",
+        "An `a := b` that fails, if `a` was only declared; an `a = a + b = ...` that fails",
+    )
+    ROUNDING = Row(
+        "exact, or rounded",
+        "Numbers are exact",
+        "An equation that fails only in its last printed place, as `2/3 = 0.67` does",
     )
     PROPORTION = Row(
         "proportional in some variables, or in others",

@@ -286,7 +286,7 @@ REFUSED = [
     (PAIR, r"\E_{(x, y) \sim p}[x - y][x - y] = 0", "can be read two ways"),
     (r"let s, \mathrm{se} \in \R", "s e^2 = 0", "a product of letters"),
     (r"let n, \mathrm{SS}, \mathrm{nSS} \in \R", r"n \, SS = 0", "a product of letters"),
-    (DESCENT, r"w := w - \nabla_w J(w) = -w", "an assignment is out of"),
+    (DESCENT, r"w := w - \nabla_w J(w)", "an assignment may only"),
     (DESCENT, r"w^T w) = J(w)", "did not expect"),
     (DESCENT, r"(w^T w = J(w)", "do not match"),
     ("let x, y, a \\in \\R\nassume y^2 = a x", r"\frac{d}{dx} (x + y^2) = 1", "held fixed"),

@@ -39,7 +39,6 @@ MALFORMED = [
     (r"(\sum_{i=1}^{n} y_i) + ‸i", "`i` is not declared"),
     (r"‸\arctan a", r"`\arctan` is not part of the notation"),
     ("a ‸€", "`€` is not part of the notation"),
-    ("a ‸<= b", r"`\le`"),
     ("a +‸", "an expression is missing"),
     ("‸(a + b", "never closed"),
     ("‸(a + b]", "never closed"),

@@ -14,6 +14,17 @@ from derivations.notation.text.vocabulary import FUNCTIONS
 from tests.notation.reading import THEORY, A, a, anonymous, b, block, read, u, v, value, y
 
 LAYOUTS = [
+    (r"{a \over 2} = {n \choose 2} \hspace{1cm} \square", r"\frac{a}{2} = \binom{n}{2}"),
+    (r"\small a \div 2 <= e^\frac{1}{2} \newline \phantom{a} == b", r"a / 2 \le e^{\frac{1}{2}} = b"),
+    (r"<u, v> = \left< v, u \right> + \mid a \mid", r"\langle u, v \rangle = \langle v, u \rangle + |a|"),
+    (r"\Sigma_{i=1}^{d} u_i = \sum_{i=1}^{i=d} {u_i - v_i}", r"\sum_{i=1}^d u_i = \sum_{i=1}^d (u_i - v_i)"),
+    (r"\frac{\cancel{2} a}{\cancel{2}} = a + \cancelto{0}{b}", r"\frac{2 a}{2} = a + b"),
+    (r"\begin{array}{rcl} a &=& b \\ &=& c \end{array}", "a = b = c"),
+    (r"\begin{cases} a = 1 \\ b = 2 \end{cases} \implies c = 1", r"a = 1 \text{ and } b = 2 \implies c = 1"),
+    (r"a = \textcolor{#c44e52}{b} \\ \therefore c = 1", "a = b\nshow c = 1"),
+    (r"u = \mathop{argmin}\limits_{w \in \Re^d} {J(w) + a}", r"u = \arg\min_{w \in \R^d} J(w) + a"),
+    (r"\frac{\partial J(u)}{\partial u}^T v = 0", r"(\frac{\partial J(u)}{\partial u})^T v = 0"),
+    ("a = b \\\\ % a comment\n  % and another\n  = c", "a = b = c"),
     (r"\boxed{(a - b)^2 / 2} c^2 = \textcolor{red}{\sum_i} u_i", r"((a - b)^2 / 2) c^2 = \sum_i u_i"),
     (
         r"\underbrace{\frac{d}{da} a^2}_{2a} a = \boxed{\prod_i u_i} a",

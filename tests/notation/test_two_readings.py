@@ -149,7 +149,7 @@ REFUSED = {
         r"show a = a \text{ + const}",
         r"show a = b \text{ (as above)} + c",
         r"show a = b \text{ (so) } = c",
-        r"show |a| = a \text{ if } a > 0",
+        r"show |a| = a \text{ only if } a > 0",
         r"assume u_j > 0 \quad \text{for some } j",
     ],
     Form.BRACES: [r"show 2 \underbrace{a + b}_{c} = 0", r"show \log{a}^2 = 0", r"show \log{2} a = 0"],
@@ -215,6 +215,7 @@ REFUSED = {
         r"show \sum_k u_k - v_k = 0",
     ],
     Form.SECOND_USE: [r"show \sum_k u_k \cdot v_k = 0", r"show \sum_{k=1}^k u_k = 0"],
+    Form.ROUNDING: ["show 2/3 = 0.67"],
     Form.LONG_PRODUCT: [
         r"show \prod_{i=1}^n a \prod_{l=1}^d b = 0",
         r"show \max_i \{u_i\} a = 0",

@@ -110,6 +110,9 @@ class BlockChecker:
     def statement(self, line: Line) -> None:
         theory = self.state.theory
         is_argument = line.keyword in ("assume", "show", "refute")
+        if self.above and self.above.argument.updated and line.keyword != "sympy":
+            name = self.above.argument.updated[0]
+            raise NotationError(f"an update ends its block, since `{name}` now has two values", line.place)
         above, self.above = self.above, Above(line, argument(theory, line), theory) if is_argument else None
         match line.keyword, self.above:
             case "show", Above(argument=said):
@@ -138,8 +141,9 @@ class BlockChecker:
         self.learn([claim for claim in claims if claim in session.earned])
 
     def record(self, report: StepReport, step: Step) -> None:
-        for refusal, is_about_a_gap in step.caveats:
-            if report.counterexample is not None and not (is_about_a_gap and report.sides):
+        for refusal, is_about_a_gap, other in step.caveats if report.counterexample is not None else ():
+            is_false_anyway = other and self.session().check(Link(other, step.place)).verdict == "refuted"
+            if not (is_about_a_gap and report.sides) and not is_false_anyway:
                 raise NotationError(f"{refusal}. As it was read, {report.message}", refusal.place)
         self.steps.append(with_reading(report, step))
 

@@ -43,11 +43,13 @@ class Given(NamedTuple):
 class Caveat(NamedTuple):
     """A reading that only custom sets aside. A proof stands beside one, and a counterexample does not.
 
-    One that is about a gap would only give a value where there is none.
+    One that is about a gap would only give a value where there is none. If what the step claims on the
+    `other` reading is known, a counterexample stands where that is false too.
     """
 
     refusal: TwoReadingsError
     is_about_a_gap: bool = False
+    other: claims.Claim | claims.Law | None = None
 
 
 @dataclass

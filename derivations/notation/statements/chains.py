@@ -77,8 +77,8 @@ def could_be_more_than_and(before: Chain, after: Chain, is_claimed: bool) -> boo
 
 
 def relations(tokens: list[Token], line: Line) -> Chain:
-    sides, links = split(tokens, *v.VERBS, ":=")
-    links = [link._replace(text="=") if link.text == ":=" else link for link in links]  # recalls a definition
+    sides, links = split(tokens, *v.VERBS, *v.NAMINGS)
+    links = [link._replace(text="=", words=link.text) if link.text in v.NAMINGS else link for link in links]
     if not links:
         beyond = next((token for token in tokens if token.text in v.OUT_OF_REACH), None)
         if beyond:

@@ -88,7 +88,7 @@ def displayed_chains(line: Line, ranges: str) -> list[Statement]:
 
     def step(link: Token, side: list[Token]) -> Step:
         relation, right = (
-            link.shown if NOTE in link.shown else RELATIONS.get(link.text, link.shown),
+            link.shown if NOTE in link.shown or link.words else RELATIONS.get(link.text, link.shown),
             rows(side),
         )
         return Step(link.place.line, relation, right, noted(reasons[link.place], right))

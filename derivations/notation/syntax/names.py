@@ -10,6 +10,7 @@ from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.conditions import condition, is_condition
 from derivations.notation.syntax.cursor import Cursor, Parse, texts
 from derivations.notation.text import vocabulary as v
+from derivations.notation.text.idioms import made
 from derivations.notation.text.tokens import PROSE, Token, partner, split
 
 STYLES = v.ACCENTS | v.FONTS
@@ -32,6 +33,7 @@ def name(cursor: Cursor, parse: Parse) -> s.Node:
     if texts(cursor.tokens[cursor.position :][:3]) == ["{", "}", "^"]:
         cursor.enclosed()
     below, above = cursor.scripts()
+    above = as_one_pair(above)
     while above and above[0].text in ("*", "'"):
         text, above = text + ("^*" if above[0].text == "*" else "'"), above[1:]
     if texts(above) == ["-"] and cursor.token.is_tight and cursor.token.is_number:
@@ -44,6 +46,20 @@ def name(cursor: Cursor, parse: Parse) -> s.Node:
     elif is_index(label) and not is_transpose(above):
         return raised(s.Name(place, *lowered(text, below, parse), parse(label)), above[len(label) :], parse)
     return raised(s.Name(place, *lowered(text, below, parse)), above, parse)
+
+
+def as_one_pair(above: list[Token]) -> list[Token]:
+    r"""Indices above may be in angles, or each in brackets of its own kind, as in `a^{[l](i)}`."""
+    groups: dict[str, list[Token]] = {}
+    rest = above
+    while rest and rest[0].text in ("(", "[", r"\langle") and rest[0].text not in groups:
+        end = partner(rest, 0)
+        groups[rest[0].text], rest = rest[1:end], rest[end + 1 :]
+    if groups.keys() <= {"("} or groups.keys() <= {"["} or (rest and not is_transpose(rest)):
+        return above
+    opener, comma, closer = (made(text, above[0]) for text in "(,)")
+    listed = [token for kind in sorted(groups) for token in (comma, *groups[kind])]
+    return [opener, *listed[1:], closer, *rest]
 
 
 def lowered(text: str, below: list[Token], parse: Parse) -> tuple[str, tuple[s.Node, ...]]:

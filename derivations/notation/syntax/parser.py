@@ -138,7 +138,7 @@ class Parser(Cursor):
             return self.function(self.take())
         if token.text in OPERATORS:
             found = OPERATORS[token.text](self, self.take(), self.within)
-            return self.prefixed(found) if isinstance(found, Prefix) else found
+            return self.prefixed(found) if isinstance(found, Prefix) else self.transposed(found)
         if self.accept(v.FROM):
             if points.is_round_an_operator(self):
                 return self.operand()
@@ -192,6 +192,15 @@ class Parser(Cursor):
         body = read()
         self.ends_at_a_point = outer
         return body
+
+    def transposed(self, fraction: s.Node) -> s.Node:
+        """A transpose may follow a fraction. A power might be that of its top alone."""
+        if not self.at("^"):
+            return fraction
+        mark, above = self.token, self.scripts()[1]
+        if not names.is_transpose(above):
+            self.fail("it is not clear what this script applies to: add brackets", mark.place)
+        return names.raised(s.Brackets(fraction.place, (fraction,)), above, self.within)
 
     def between_bars(self) -> s.Node:
         opener, outer = self.take(), (self.closer, self.open_indices)

@@ -27,7 +27,10 @@ class Limits(NamedTuple):
 def with_no_body(command: Token, below: list[Token], above: list[Token], parse: Parse) -> s.Big:
     r"""Below it stand indices, a first value, and conditions: `i, j = 1`, `j \ne k`, `i : y_i = 1`."""
     place, is_series = command.place, texts(above) in ([r"\infty"], ["+", r"\infty"])
-    below = with_bounds_on_last_index(with_given_bar(below))
+    below = with_bounds_on_last_index(with_given_bar(below[texts(below[:1]) == [r"\forall"] :]))
+    above = (
+        above[2:] if texts(above[:2]) == texts(below[:2]) and texts(above[1:2]) == ["="] else above
+    )  # i = n
     (head, *tails), _ = split(below, ":", r"\mid")
     clauses = split(head, ",")[0] if head else []
     letters: list[list[Token]] = []

@@ -41,7 +41,8 @@ def as_printed(tokens: Sequence[Token]) -> list[Token]:
             if is_argument or must_stay(inside, following, after_function):
                 kept += [token, *inside, tokens[end - 1]]
             else:
-                check_grouping(token, inside, kept[-1:], following)
+                if not is_an_operand(kept, inside, following):
+                    check_grouping(token, inside, kept[-1:], following)
                 kept += in_brackets(token, inside) if ends_an_operator(token, inside, following) else inside
         else:
             kept.append(token)
@@ -84,6 +85,17 @@ def in_brackets(brace: Token, inside: list[Token]) -> list[Token]:
 
 def is_one_symbol(tokens: Sequence[Token]) -> bool:
     return sum(token.text not in (*STYLES, "{", "}") for token in tokens) == 1
+
+
+def is_an_operand(before: list[Token], inside: list[Token], after: Sequence[Token]) -> bool:
+    r"""Whether braces hold just what the operator before them would take: `\sum_i {u_i + v_i}`."""
+    starts = [at for at, token in enumerate(before) if token.text in (r"\sum", *v.OPTIMA, r"\min", r"\max")]
+    if not starts or not is_one_operator(operator := before[starts[-1] :]) or not ends_a_term(after):
+        return False
+    if operator[0].text in v.OPTIMA:
+        return not after
+    index = next((token.text for token in split(operator, "_")[0][-1] if token.is_letter), None)
+    return any(token.text == index for token in split(inside, "+", "-")[0][-1])
 
 
 def check_grouping(brace: Token, inside: list[Token], before: list[Token], after: Sequence[Token]) -> None:

@@ -9,11 +9,12 @@ from collections.abc import Sequence
 
 from derivations.notation.errors import MAX_NESTING, NotationError, Place
 from derivations.notation.text import vocabulary as v
+from derivations.notation.text.idioms import in_usual_form, is_null_bracket
 from derivations.notation.text.remarks import tag_as_remark
-from derivations.notation.text.tokens import Token, argument_end, latex, partner, split
+from derivations.notation.text.tokens import Token, argument_end, latex, split
 
 WRAPPER = re.compile(
-    r"\\(begin|end)\{(aligned|align|alignat|alignedat|eqnarray|split|gather|gathered|multline|equation)\*?\}"
+    r"\\(begin|end)\{(aligned|align|flalign|alignat|alignedat|eqnarray|split|gather|gathered|multline|equation|displaymath|subequations)\*?\}"
     r"|\$|\\[\[\]()]|\\nonumber|\\notag"
 )
 WITH_AN_ARGUMENT = re.compile(r"\\(tag|label|color)|\\begin\{align(ed)?at\*?\}")
@@ -25,7 +26,7 @@ NOTE = r"\color{gray}"
 
 def undecorated(tokens: Sequence[Token]) -> list[Token]:
     check_nesting(tokens)
-    tokens = with_points(with_cases(tokens))
+    tokens = in_usual_form(tokens)
     kept: list[Token] = []
     position = 0
     while position < len(tokens):
@@ -36,7 +37,7 @@ def undecorated(tokens: Sequence[Token]) -> list[Token]:
             if token.text == r"\color" and kept and kept[-1].shown == "{":
                 colour = "".join(each.text for each in tokens[start + 1 : position - 1])
                 kept[-1] = kept[-1]._replace(shown="{" + rf"\color{{{colour}}}" * (colour in COLOURS))
-        elif token.text in (*NOTED, r"\boxed", r"\textcolor"):
+        elif token.text in (*NOTED, r"\boxed", r"\textcolor", r"\cancel", r"\bcancel", r"\cancelto"):
             folded, position = braced(token, tokens, position)
             kept += folded
         elif token.text in (r"\stackrel", r"\overset"):
@@ -53,37 +54,12 @@ def tags(tokens: Sequence[Token]) -> dict[Place, str]:
     for position, token in enumerate(tokens[:-1], 1):
         if token.text in (r"\tag", r"\stackrel", r"\overset"):
             inside, _ = taken(token, tokens, position + (tokens[position].text == "*"))
-            found |= tag_as_remark(inside if token.text == r"\tag" else inside[1:-1])
+            is_a_pointer = len(inside) > 2 and (inside[0].text, inside[-1].text) == ("(", ")")
+            if token.text == r"\tag" or is_a_pointer:
+                found |= tag_as_remark(inside[1:-1] if is_a_pointer else inside)
+            elif inside:
+                found |= tag_as_remark(inside) or {token.place: f"${latex(inside)}$"}
     return found
-
-
-def with_cases(tokens: Sequence[Token]) -> list[Token]:
-    """An array or a matrix with a brace on its left alone is `cases`."""
-    kept = list(tokens)
-    for at in reversed(range(len(kept) - 1)):
-        brace, opener = kept[at : at + 2]
-        if brace.text == r"\{" and opener.text in (r"\begin{array}", r"\begin{matrix}"):
-            start = argument_end(kept, at + 2) if "array" in opener.text else at + 2
-            end = partner(kept, at + 1)
-            if any(map(is_null_bracket, kept[end + 1 : end + 2])):
-                begin, close = (Token(text, text, brace.place) for text in (r"\begin{cases}", r"\end{cases}"))
-                kept[at : end + 2] = [begin, *kept[start:end], close._replace(place=kept[end].place)]
-    return kept
-
-
-def with_points(tokens: list[Token]) -> list[Token]:
-    r"""Marks each bar that says where something is evaluated, and any `\left.` that goes with it."""
-    kept, opened = [*tokens], list[int]()
-    for at, token in enumerate(tokens):
-        partner_at = opened.pop() if opened and r"\right " in token.shown else None
-        opened += [at] * (r"\left " in token.shown)
-        if token.text not in ("|", r"\mid") or [each.text for each in tokens[at + 1 : at + 2]] != ["_"]:
-            continue
-        if partner_at is not None and is_null_bracket(tokens[partner_at]):
-            kept[partner_at], kept[at] = tokens[partner_at]._replace(text=v.FROM), token._replace(text=v.AT)
-        elif partner_at is None and split(tokens[at + 3 : argument_end(tokens, at + 2) - 1], "=")[1]:
-            kept[at] = token._replace(text=v.AT)
-    return kept
 
 
 def check_nesting(tokens: Sequence[Token]) -> None:
@@ -92,11 +68,6 @@ def check_nesting(tokens: Sequence[Token]) -> None:
         depth += token.nesting
         if depth > 2 * MAX_NESTING:
             raise NotationError(f"this passes the limit of {MAX_NESTING} levels of nesting", token.place)
-
-
-def is_null_bracket(token: Token) -> bool:
-    r"""`\right.` and `\left.` carry a bracket over the end of a row, and the page joins the rows."""
-    return token.text == "." and token.shown.endswith((r"\left .", r"\right ."))
 
 
 def taken(command: Token, tokens: Sequence[Token], start: int) -> tuple[Sequence[Token], int]:
@@ -113,6 +84,9 @@ def braced(command: Token, tokens: Sequence[Token], position: int) -> tuple[list
         name, position = taken(command, tokens, position)
         colour = "".join(token.text for token in name)
         opening = f"{command.shown}{{{colour}}}{{" if colour in COLOURS else "{"
+    if command.text == r"\cancelto":
+        note, position = taken(command, tokens, position)
+        opening = f"{command.shown}{{{NOTE} {latex(note)}}}{{"
     inside, position = taken(command, tokens, position)
     if position < len(tokens) and tokens[position].text == NOTED.get(command.text):
         note, end = taken(command, tokens, position + 1)
@@ -125,13 +99,10 @@ def braced(command: Token, tokens: Sequence[Token], position: int) -> tuple[list
 
 
 def labelled_relation(command: Token, tokens: Sequence[Token], position: int) -> tuple[Token, int]:
-    r"""The `(a)` of `\overset{(a)}{=}` points to a reason. Any other mark may change what the sign says."""
+    r"""The label of `\overset{(a)}{=}` or `\overset{!}{=}` is a remark."""
     label, position = taken(command, tokens, position)
     relation, position = taken(command, tokens, position)
-    is_pointer = len(label) > 2 and (label[0].text, label[-1].text) == ("(", ")")
-    if not is_pointer or len(relation) != 1 or relation[0].text not in (*v.VERBS, *v.CONNECTIVES):
-        raise NotationError(
-            rf"`{command.text}` may only put a label such as `(a)` on a relation", command.place
-        )
+    if len(relation) != 1 or relation[0].text not in (*v.VERBS, *v.CONNECTIVES):
+        raise NotationError(rf"`{command.text}` may only put a label on a relation", command.place)
     shown = rf"\overset{{{NOTE} {latex(label)}}}{{{relation[0].shown}}}"
     return relation[0]._replace(shown=shown), position

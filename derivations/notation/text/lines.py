@@ -10,6 +10,7 @@ from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.text.decorations import WRAPPER, tags, undecorated
 from derivations.notation.text.fences import Fence
 from derivations.notation.text.macros import Macro
+from derivations.notation.text.provisos import without_provisos
 from derivations.notation.text.quantifiers import with_ranges
 from derivations.notation.text.remarks import SUPPOSES
 from derivations.notation.text.rows import check_indented, joined, with_conclusions
@@ -42,6 +43,7 @@ class Line:
     tokens: list[Token] = field(default_factory=list)
     reasons: dict[Place, str] = field(default_factory=dict)
     remarks: dict[Place, str] = field(default_factory=dict)  # the reasons that stood inside the formula
+    conditions: dict[Place, list[Token]] = field(default_factory=dict)  # by the place of each one's link
 
     def halves(self) -> tuple[list[Token], list[Token]]:
         """The tokens before `for`, and those after it."""
@@ -78,7 +80,11 @@ def unwrap(line: Line) -> None:
     tokens, tagged = undecorated(line.tokens), tags(line.tokens)
     if line.keyword in ("assume", "show", "refute"):
         tokens = with_ranges(tokens)
-    line.tokens, reasons = joined(with_conclusions(tokens) if line.keyword == "show" else tokens)
+    provisos: dict[Place, str] = {}
+    if line.keyword == "show":
+        tokens, line.conditions, provisos = without_provisos(with_conclusions(tokens))
+    line.tokens, reasons = joined(tokens)
+    reasons |= provisos
     if line.keyword in ("let", "random", "independent", "assume"):
         for place, words in sorted((reasons | tagged).items()):  # here they are more likely to narrow it
             if place in reasons or SUPPOSES.search(words):
@@ -93,7 +99,7 @@ def unwrap(line: Line) -> None:
 def without_reason(text: str) -> tuple[str, str]:
     """A title or a source may hold a # of its own, as in `C#`, `Lemma #2` or a link."""
     is_prose = re.match(r"\s*(name\s[^#]*:|source\s)", text)
-    code, *reason = re.split(r"\s#(?!\S)" if is_prose else "#", text, maxsplit=1)
+    code, *reason = re.split(r"\s#(?!\S)" if is_prose else r"(?<!color\{)#", text, maxsplit=1)
     return code, "".join(reason)
 
 

@@ -68,6 +68,8 @@ CARRIES_ON = pattern(
 CLAIMS = pattern(any_of("never false wrong fails incorrect untrue which_is"), rf"{CONSEQUENCE}.*\$")
 JUSTIFIES = pattern(r"\W*" + any_of("by since because as use using from recall apply* definition"))
 LEADS_IN = pattern(any_of("by since because as use using from recall that of and with substitut*") + " *$")
+NARROWS = pattern(r"\W*" + any_of("if when whenever where provided given assuming"))
+ADDS = pattern(any_of("only equality otherwise else then and but"), DENIAL, RELATION, "[,;]")
 NAMES_A_REASON = pattern(RULE, MOVE)
 DENIES = pattern(rf"^\W*{VERB}", DENIAL)
 QUALIFIES = pattern(rf"^\W*{QUALIFIER}", CAVEAT, r"\bbase (\$|[b-z0-9]\b)")
@@ -81,6 +83,8 @@ SUPPOSES = pattern(
 
 
 def could_change_the_claim(remark: str) -> bool:
+    if NARROWS.match(remark) and not (ADDS.search(remark) or CLAIMS.search(remark)):
+        return False  # what is proved without a condition holds with it
     qualifies = QUALIFIES.search(remark) and not JUSTIFIES.match(remark)
     denies = DENIES.search(remark) and not is_plainly_a_reason(remark)
     return bool(qualifies or denies or CARRIES_ON.match(remark) or CLAIMS.search(remark))
@@ -88,7 +92,7 @@ def could_change_the_claim(remark: str) -> bool:
 
 def is_plainly_a_reason(remark: str) -> bool:
     """Whether each clause says why, or names a rule or a move."""
-    if SUPPOSES.search(remark) and not JUSTIFIES.match(remark):
+    if NARROWS.match(remark) or (SUPPOSES.search(remark) and not JUSTIFIES.match(remark)):
         return False
     clauses = re.split(r"[,;]", re.sub(r"\$[^$]*\$", "", remark))
     return all(JUSTIFIES.match(each) or NAMES_A_REASON.search(each) for each in clauses)

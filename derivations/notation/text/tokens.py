@@ -14,19 +14,18 @@ from derivations.notation.text.typesetting import BALANCED, retyped
 PROSE = r"\text"  # the text of a token that holds words, and not one name
 SEVERAL_WORDS = r"\mathrm"  # that of a token which may stand only in a note
 UPRIGHT_WORD = re.compile(
-    r"\\(?P<font>text(?:rm|normal|it|sf|tt|bf)?|mbox|mathrm|mathsf|operatorname\*?)"
+    r"\\(?P<font>text(?:rm|normal|it|sf|tt|bf)?|mbox|math(?:rm|sf|it|tt)|operatorname\*?)"
     rf"(?:\s*\{{(?P<words>{BALANCED})\}}|\s+(?P<letter>[A-Za-z]))"
 )
 WORD = re.compile(
     rf"{UPRIGHT_WORD.pattern}|\\(?:mathbbm?|mathds|begin|end)\s*\{{\s*[A-Za-z1]+\*?\s*\}}|\\mathbb\s*[A-Z1]"
     r"|\\\\\*?(?:\[-?[0-9.]+\s*[a-z]{2}\])?|\\not\s*(?:=|\\in(?![A-Za-z]))|\\[A-Za-z]+|\\."
-    r"|[0-9]+(?:\.[0-9]+)?|(?<![\w.})\]])\.[0-9]+|\.\.\.?|:=|(?<!\S)for(?!\S)|\S"
+    r"|[0-9]+(?:\.[0-9]+)?|(?<![\w.})\]])\.[0-9]+|\.\.\.?|:=|=:|<=>|[<>=]=|=>|(?<!\S)for(?!\S)|\S"
 )
 # What a programmer might type, and TeX would print as something else.
 HABITS = {
     re.compile(r"(?<=[0-9]),0[0-9][0-9]"): "write a number with no comma in it",
     re.compile(r"(?<=\s)!="): r"`!=` reads as a factorial: write `\ne`",
-    re.compile(r"<=|>=|=="): r"write a relation as `\le`, `\ge` or `=`",
     re.compile(r"(?<!\\)%"): "`%` would hide the rest of the line: write a reason after `#`",
 }
 SCIENTIFIC = re.compile(r"(?<![_^])([0-9])e([-+]?[0-9]+)")
@@ -96,7 +95,7 @@ def tokenize(text: str, start: Place, macros: Sequence[Macro] = ()) -> list[Toke
             # Negative space could print one symbol on top of another.
             before += "" if token.text == r"\!" else f"{token.shown} "
         elif token.text in (r"\limits", r"\nolimits"):
-            if not tokens or tokens[-1].text not in (r"\sum", r"\prod", r"\int", r"\max", r"\min", *v.OPTIMA):
+            if not tokens or tokens[-1].text not in v.WITH_LIMITS:
                 raise NotationError(
                     rf"`{token.text}` goes right after `\sum`, `\prod` or `\int`", token.place
                 )
@@ -158,7 +157,7 @@ def upright(found: re.Match[str], place: Place) -> Token:
     shown = rf"\{'text' if found['font'] == 'mbox' else found['font']}{{{inside}}}"
     if word in v.UPRIGHT:
         return Token(v.UPRIGHT[word], shown, place, word)
-    if re.fullmatch("[A-Za-z][A-Za-z0-9-]*" if is_text else "[A-Za-z][A-Za-z0-9]*", word):
+    if re.fullmatch(r"[A-Za-z](\\_|[A-Za-z0-9-])*" if is_text else r"[A-Za-z](\\_|[A-Za-z0-9])*", word):
         is_name = not is_text or word == inside or word.isupper()
         return Token(rf"\mathrm{{{word}}}" if is_name else PROSE, shown, place, inside)
     if word and not is_text:
@@ -192,7 +191,11 @@ def with_plain_words(tokens: list[Token]) -> list[Token]:
     for token in tokens:
         opens = token.text in ("(", "[", r"\{")
         follows = token.text.startswith((r"\frac", r"\binom", r"\sqrt", r"\sum", r"\prod", r"\begin", "_"))
-        if opens or follows or (not token.is_tight and (token.is_letter or token.text[0] == "\\")):
+        if (
+            opens
+            or follows
+            or (not token.is_tight and (token.is_letter or token.is_number or token.text[0] == "\\"))
+        ):
             kept = with_last_word(kept, token, opens)
         kept.append(token)
     return kept

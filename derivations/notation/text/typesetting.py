@@ -4,34 +4,80 @@ import re
 from functools import reduce
 
 BALANCED = reduce(lambda inner, _: rf"(?:[^{{}}]|\{{{inner}\}})*", range(6), "[^{}]*")  # to a depth of 6
-# Other ways to choose a font or a size, to stack a script or to pause a slide, and what is printed for each.
-OLD_FORMS = {
-    re.compile(r"\\ensuremath(?![A-Za-z])"): "",
-    re.compile(rf"(\\text[a-z]{{0,2}})\s*\{{\s*\\textcolor\{{\w+\}}(\{{{BALANCED}\}})\s*\}}"): r"\1\2",
-    re.compile(r"\\(?:mbox|text)\s*\{\s*\\bf\s+([A-Za-z])\s*\}"): r"\\textbf{\1}",
-    re.compile(r"\\text[a-z]{0,2}\{(\([a-z0-9](?:[-+][0-9])?\))\}(?=\s*\})"): r"\1",
-    re.compile(r"\\text[a-z]{0,2}\{\(([a-z]{2,})\)\}(?=\s*\})"): r"(\\mathrm{\1})",
-    re.compile(r"\\(?:mbox|text)\s*\{\s*(\\text(?:bf|it)\s*\{[^{}]*\})\s*\}"): r"\1",
-    re.compile(r"\\(?:text\w*|mbox)\s*\{\s*(if|when|for[a-z ]*?) +\$([^$]+)\$[ .,]*\}"): r"\\text{\1 } \2",
-    re.compile(r"(?<=[_^])\s*(\\(?:mathbf|mathcal|boldsymbol|bm)\s*\{\s*\\?[A-Za-z]+\s*\})"): r"{\1}",
-    re.compile(r"\\substack\s*\{([^{}]*?)\\\\([^{}]*)\}"): r"{\1, \2}",
-    re.compile(r"\\mid\s*\\mid(?![A-Za-z])"): r"\\parallel ",
-    re.compile(r":\s*&\s*="): "& :=",
-    re.compile(r"\\(pause|allowbreak|hfill)(?![A-Za-z])"): "",
-    re.compile(r"(\\[bB]igg?[lrm]?)\s*\{\s*([][()|]|\\[{}|])\s*\}"): r"\1\2",
-    re.compile(r"\{\s*\\rm\s+([A-Za-z]+)\s*\}"): r"{\\mathrm{\1}}",
-    re.compile(r"\{\s*\\bf\s+([A-Za-z01])\s*\}|\\(?:text)?bf\s*\{\s*([A-Za-z01])\s*\}"): r"{\\mathbf{\1\2}}",
-    re.compile(r"\{\s*\\cal\s+([A-Z])\s*\}"): r"{\\mathcal{\1}}",
-    re.compile(
-        r"\\underset\s*\{((?:[^{}]|\{[^{}]*\})*)\}\s*\{((?:[^{}]|\{[^{}]*\})*(?:m(?:in|ax)|\{[^{}]*m(?:in|ax)\}))\s*\}"
-    ): (r"\2_{\1}"),
+GROUP = rf"\{{{BALANCED}\}}"
+END = "(?![A-Za-z])"  # of a command's name
+LENGTH = r"\s*[0-9.]+\s*"
+SHALLOW = r"(?:[^{}]|\{[^{}]*\})*"
+BIG = r"\\(?:lim|min|max|sum|prod|mathbb\{E\})"
+EXTREME = r"(?:\\?arg\s*(?:\\[, ;])?\s*)?\\?m(?:in|ax)"
+
+UNSEEN = {
+    r"(?:^|(?<=\\\\))\s*%.*|%\s*$": "",
+    rf"\\(ensuremath|pause|allowbreak|nobreak|hfill|relax|(math)?strut|negthinspace){END}": "",
+    rf"\\(scriptscriptstyle|small|footnotesize|scriptsize|normalsize|large|Large|LARGE|huge|Huge){END}": "",
+    rf"\\(vspace\*?|vphantom)\s*{GROUP}|\\hspace\*?\s*\{{\s*-{LENGTH}[a-z]{{2}}\s*\}}": "",
+    r"(\\q?quad\s*)*\\(square|blacksquare|Box|qed|qedhere)(?=\W*(\\end|$))": "",
+}
+SPACES = {
+    rf"\\hspace\*?\s*\{{{LENGTH}(pt|mm|mu)\s*\}}|\\m?kern{LENGTH}(pt|mm|mu)": r"\\, ",
+    rf"\\hspace\*?\s*\{{{LENGTH}[a-z]{{2}}\s*\}}|\\h?phantom\s*{GROUP}": r"\\quad ",
+    rf"\\space{END}": r"\\ ",
+    rf"\\(newline|cr){END}": r"\\\\ ",
+}
+FONTS = {
+    r"(?<=color\{)#[0-9A-Fa-f]+": "other",
+    r"\\mathbb\s*\{\s*(\\[a-z]+)\s*(?:\{\s*([A-Z])\s*\}|([A-Z]))\s*\}": r"\1{\\mathbb{\2\3}}",
+    rf"(\\text[a-z]{{0,2}})\s*\{{\s*\\textcolor\{{\w+\}}({GROUP})\s*\}}": r"\1\2",
+    r"\\(?:mbox|text)\s*\{\s*\\bf\s+([A-Za-z])\s*\}": r"\\textbf{\1}",
+    r"\\text[a-z]{0,2}\{(\([a-z0-9](?:[-+][0-9])?\))\}(?=\s*\})": r"\1",
+    r"\\text[a-z]{0,2}\{\(([a-z]{2,})\)\}(?=\s*\})": r"(\\mathrm{\1})",
+    r"\\(?:mbox|text)\s*\{\s*(\\text(?:bf|it)\s*\{[^{}]*\})\s*\}": r"\1",
+    r"\\mathit\s*\{\s*([A-Za-z])\s*\}": r"{\1}",
+    r"\{\s*\\rm\s+([A-Za-z]+)\s*\}": r"{\\mathrm{\1}}",
+    r"\{\s*\\bf\s+([A-Za-z01])\s*\}|\\(?:text)?bf\s*\{\s*([A-Za-z01])\s*\}": r"{\\mathbf{\1\2}}",
+    r"\{\s*\\cal\s+([A-Z])\s*\}": r"{\\mathcal{\1}}",
+    r"\\mathbf\s*\{\s*([A-Za-z]{3,})\s*\}(?=\s*(\(|\\left\s*\())": r"\\textbf{\1}",
+}
+OPERATORS = {
+    rf"\\(?:operatornamewithlimits|qopname\s*m){END}": r"\\operatorname*",
+    rf"\\mathop\s*\{{\s*({EXTREME})\s*\}}": r"\\operatorname*{\1}",
+    r"\\(?:text|textrm|mbox)\s*\{\s*arg\s*(min|max)\s*\}": r"\\operatorname*{arg\1}",
+    rf"\\mathop\s*\{{(\s*\\(?:math|text|operator)\w*\*?\s*{GROUP}|\s*\\sum)\s*\}}": r"\1",
+    rf"\\underset\s*({GROUP})\s*\{{({SHALLOW}(?:m(?:in|ax)|\{{[^{{}}]*m(?:in|ax)\s*\}}))\s*\}}": r"\2_\1",
+    rf"\\underset\s*({GROUP})\s*(?:({BIG}){END}|\{{\s*({BIG})\s*\}})": r"\2\3_\1",
+    rf"\\mathop\s*\{{\s*=\s*\}}\s*(?:\\limits\s*)?[_^]\s*({GROUP})": r"\\overset\1{=}",
+    rf"\\underset\s*({GROUP})\s*\{{\s*(\\underbrace\s*{GROUP})\s*\}}": r"\2_\1",
+    rf"\\overset\s*({GROUP})\s*\{{\s*(\\overbrace\s*{GROUP})\s*\}}": r"\2^\1",
+    r"\\Sigma(?=\s*(\\limits\s*)?_\s*\{\s*[a-z]\s*=\s*\w+\s*\}\s*\^)": r"\\sum",
+    r"\\Pi(?=\s*(\\limits\s*)?_\s*\{\s*[a-z]\s*=\s*\w+\s*\}\s*\^)": r"\\prod",
+}
+SCRIPTS = {
+    r"(?<=[_^])\s*(\\(?:mathbf|mathcal|boldsymbol|bm)\s*\{\s*\\?[A-Za-z]+\s*\})": r"{\1}",
+    rf"(?<=[_^])\s*(\\[dt]?frac\s*{GROUP}\s*{GROUP})": r"{\1}",
+    rf"\\substack\s*\{{({SHALLOW}?)(?:,\s*)?\\\\({SHALLOW})\}}": r"{\1, \2}",
+}
+SIGNS = {
+    r"\\mid\s*\\mid(?![A-Za-z])": r"\\parallel ",
+    r":\s*&\s*=": "& :=",
+    r"(\\[bB]igg?[lrm]?)\s*\{\s*([][()|]|\\[{}|])\s*\}": r"\1\2",
+    r"(\\left|\\[bB]igg?l?)\s*<": r"\1\\langle ",
+    r"(\\right|\\[bB]igg?r?)\s*>": r"\1\\rangle ",
+}
+WORDS = {
+    r"\\(?:text\w*|mbox)\s*\{\s*(if|when|where|with|for[a-z ]*?) +\$([^$]+)\$[ .,]*\}": r"\\text{\1 } \2",
+    rf"\\because{END}": r"\\text{ since }",
+    rf"\\therefore{END}": r"\\text{ so }",
+}
+USUAL = {
+    re.compile(other): usual
+    for other, usual in (UNSEEN | SPACES | FONTS | OPERATORS | SCRIPTS | SIGNS | WORDS).items()
 }
 
 
 def retyped(text: str, origins: list[int]) -> tuple[str, list[int]]:
     """`origins` says where in the author's line each character came from."""
     origins = origins.copy()
-    for old, new in OLD_FORMS.items():
+    for old, new in USUAL.items():
         for found in reversed([*old.finditer(text)]):
             written = found.expand(new)
             text = text[: found.start()] + written + text[found.end() :]

@@ -9,7 +9,7 @@ GREEK_NAMES = (
 GREEK = dict(zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ", (f"\\{n}" for n in GREEK_NAMES.split()), strict=True))
 LETTERS = {*GREEK.values(), r"\ell", r"\varepsilon", r"\varphi", r"\vartheta", r"\varrho", r"\varsigma"}
 COUNTERS = frozenset("ijklmn")  # letters that a reader takes for whole numbers
-ACCENTS = {r"\hat", r"\bar", r"\tilde", r"\vec", r"\dot", r"\check"}
+ACCENTS = {r"\hat", r"\bar", r"\tilde", r"\vec", r"\dot", r"\ddot", r"\check", r"\breve", r"\underline"}
 FONTS = {r"\mathcal", r"\mathbf"}
 
 RELATIONS = {"=": "=", "≠": r"\ne", "<": "<", "≤": r"\le", ">": ">", "≥": r"\ge"}
@@ -18,7 +18,8 @@ DIRECTIONS = ({"<", "≤", r"\prec", r"\preceq"}, {">", "≥", r"\succ", r"\succ
 PROPORTIONAL = r"\propto"
 VERBS = (*RELATIONS, *DEFINITENESS, PROPORTIONAL, r"\in")  # what may stand between two sides of a chain
 CONNECTIVES = (r"\iff", r"\implies", r"\impliedby")
-LINKS = (*VERBS, *CONNECTIVES, ":=")
+NAMINGS = (":=", "=:", r"\leftarrow")  # each recalls a definition, or gives a name a new value
+LINKS = (*VERBS, *CONNECTIVES, *NAMINGS)
 NEW_CHAIN = "\\\\"  # once the rows are joined, it stands only between two chains
 AND, OR = r"\land", r"\lor"
 TIMES = (r"\cdot", r"\times", "/", r"\odot", r"\circ", "*")
@@ -30,6 +31,7 @@ EXPECTATION, PROBABILITY = r"\mathbb{E}", r"\Pr"
 EXPECTATIONS = (EXPECTATION, "E", r"\mathbf{E}")  # the last two, unless they are declared
 PROBABILITIES = (PROBABILITY, "P", "p", r"\mathbf{P}")
 OPTIMA = (r"\argmin", r"\argmax")
+WITH_LIMITS = (r"\sum", r"\prod", r"\int", r"\lim", r"\max", r"\min", *OPTIMA, EXPECTATION)
 
 # Each function by its name. A new elementary one needs a row here, and one in `meaning/functions.py`.
 FUNCTIONS = {
@@ -57,7 +59,16 @@ SYNONYMS = {
     **dict.fromkeys((r"\Leftrightarrow", r"\Longleftrightarrow"), r"\iff"),
     **dict.fromkeys((r"\Rightarrow", r"\Longrightarrow"), r"\implies"),
     **dict.fromkeys((r"\Leftarrow", r"\Longleftarrow"), r"\impliedby"),
-    **{r"\wedge": AND, r"\vee": OR, r"\rightarrow": r"\to", r"\colon": ":", r"\coloneqq": ":="},
+    **{r"\wedge": AND, r"\vee": OR, r"\rightarrow": r"\to", r"\colon": ":"},
+    **dict.fromkeys((r"\coloneqq", r"\triangleq", r"\doteq", r"\equiv"), ":="),
+    **{
+        r"\eqqcolon": "=:",
+        r"\gets": r"\leftarrow",
+        r"\longleftarrow": r"\leftarrow",
+        r"\longrightarrow": r"\to",
+    },
+    **{r"\div": "/", r"\bullet": r"\cdot", r"\centerdot": r"\cdot"},
+    **dict.fromkeys((r"\triangledown", r"\bigtriangledown"), r"\nabla"),
     **dict.fromkeys((r"\dfrac", r"\tfrac", r"\cfrac"), r"\frac"),
     **dict.fromkeys((r"\dbinom", r"\tbinom"), r"\binom"),
     **dict.fromkeys((r"\cdots", r"\ldots"), DOTS),
@@ -66,7 +77,7 @@ SYNONYMS = {
     **dict.fromkeys((r"\Vert", r"\lVert", r"\rVert", r"\parallel"), r"\|"),
     **{r"\lbrace": r"\{", r"\rbrace": r"\}", r"\lbrack": "[", r"\rbrack": "]"},
     **{r"\widehat": r"\hat", r"\overline": r"\bar", r"\widetilde": r"\tilde"},
-    **{r"\boldsymbol": r"\mathbf", r"\bm": r"\mathbf"},
+    **{r"\boldsymbol": r"\mathbf", r"\bm": r"\mathbf", r"\mathscr": r"\mathcal", r"\overrightarrow": r"\vec"},
     **{r"\mathbb{P}": PROBABILITY, r"\mathbb{V}": r"\operatorname{Var}"},
 }
 # What is pasted, or is not LaTeX that a page can print, and the LaTeX that is printed in its place.
@@ -84,6 +95,8 @@ RESPELT = {
     **dict.fromkeys(("…", "⋯", "...", r"\hdots", r"\dotsb", r"\dotsc", r"\dotsm"), r"\cdots"),
     **{rf"\{letter}": rf"\mathbb{{{letter}}}" for letter in "RNZE"},
     **{r"\mathds{1}": r"\mathbb{1}", r"\mathbbm{1}": r"\mathbb{1}", r"\pmb": r"\boldsymbol"},
+    **{"<=": r"\le", ">=": r"\ge", "==": "=", "=>": r"\Rightarrow", "<=>": r"\Leftrightarrow"},
+    **{r"\nicefrac": r"\tfrac", r"\sfrac": r"\tfrac", r"\bold": r"\mathbf", r"\Re": r"\mathbb{R}"},
     **{r"\argmin": r"\arg\min", r"\argmax": r"\arg\max", r"\not=": r"\ne", r"\mathop": "", r"\mathbin": ""},
 }
 # What a first course prints and the checker does not read. Each is refused by its name.
@@ -94,7 +107,7 @@ OUT_OF_REACH = {
     **dict.fromkeys((r"\pm", r"\mp"), "a choice of sign"),
     **dict.fromkeys((r"\vdots", r"\ddots"), "a matrix with this pattern of dots"),
     **dict.fromkeys((r"\cup", r"\cap", r"\subset", r"\subseteq", r"\setminus"), "an operation on sets"),
-    **dict.fromkeys((r"\leftarrow", r"\gets"), "an assignment"),
+    **dict.fromkeys((r"\lfloor", r"\lceil", r"\mod", r"\bmod", r"\pmod"), "rounding, or a remainder,"),
     **{r"\otimes": "a Kronecker product"},
     **{r"\exists": "existence", r"\sim": "a distribution, outside a `random` line,"},
 }

@@ -16,8 +16,10 @@ from derivations.notation.statements.binders import Binder, binder
 from derivations.notation.statements.chains import Chain, chains
 from derivations.notation.statements.reading import Reading, reading
 from derivations.notation.statements.relations import at_every_outcome
-from derivations.notation.statements.steps.implications import implications
+from derivations.notation.statements.steps.implications import implications, provided
+from derivations.notation.statements.steps.shown import shown
 from derivations.notation.statements.steps.sides import Condition, Said, Side, read_sides, relations
+from derivations.notation.statements.steps.updates import check_not_stale
 from derivations.notation.statements.theory import Theory
 from derivations.notation.statements.ties import (
     check_derivatives,
@@ -48,6 +50,7 @@ class Argument(NamedTuple):
     over: Binder
     last: Array | None
     best_points: list[Link]
+    updated: list[str]
 
     @property
     def links(self) -> list[Link]:
@@ -61,20 +64,27 @@ def argument(theory: Theory, line: Line) -> Argument:
     check_remarks(theory, line)
     over, several = binder(theory, line.halves()[1], line.place), chains(line)
     caveats = [*map(Caveat, doubts(line, several))]
-    steps, last, best_points = [], None, list[Link]()
+    steps, last, best_points, updated = [], None, list[Link](), list[str]()
     for chain in several:
         if chain.is_logical:
             found, last = [*implications(over, chain, line)], None
         else:
             sides = read_sides(over.theory, chain, line.place)
-            found, last = [*relations(over.theory, chain, sides)], last_of(sides)
+            is_shown = line.keyword == "show"
+            found = [*(shown if is_shown else relations)(over.theory, chain, sides)]
             check_marks([each for side in sides for each in side.trace.differentiations])
             best_points += [Link(each, chain.links[0].place) for each in optimal(over.theory, sides)]
+            last = last_of(sides)
+        syntax = [each for said in found for side in said.sides for each in side.syntax]
+        check_not_stale(over.theory, updated, syntax, is_update=bool(found[0].updates))
+        updated += [found[0].updates] if found[0].updates else []
         # Beside others, a chain that lacks the indices stands even if their range is empty.
         is_ranged = len(several) == 1 or any(said.holds(at) for said in found for at in over.points.values())
         for link, said in zip(chain.links, found, strict=True):
+            if condition := line.conditions.get(link.place):
+                said, is_ranged = provided(over.theory, said, condition, line), True
             steps.append(step(theory, over if is_ranged else Binder(theory), said, link.place, caveats))
-    return Argument(steps, over, last, best_points)
+    return Argument(steps, over, last, best_points, updated)
 
 
 def last_of(sides: list[Side]) -> Array | None:
@@ -121,4 +131,5 @@ def step(theory: Theory, over: Binder, said: Said, place: Place, caveats: list[C
     needed = [Condition(everywhere(claim), why) for claim, why in said.conditions]
     read = reading(over.theory, said.text, traces, syntax)
     own = [each for trace in traces for each in trace.caveats]
+    own += [each._replace(other=each.other and everywhere(each.other)) for each in said.caveats]
     return Step([*map(everywhere, said.claims)], needed, place, read, own + caveats)

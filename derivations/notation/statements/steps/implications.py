@@ -44,6 +44,21 @@ def implications(over: Binder, chain: Chain, line: Line) -> Iterator[Said]:
         inner = []
 
 
+def provided(theory: Theory, said: Said, condition: list[Token], line: Line) -> Said:
+    r"""A step that ends `\text{if } a > 0` is claimed only there."""
+    given = proposition(theory, condition, line)
+    if given.holds(arrays.scalar(OUTCOME)):
+        raise TwoReadingsError(
+            Form.OUTCOMES, condition[0].place, f"assume {given.text}", r"\Pr(... \mid ...)"
+        )
+    return said._replace(
+        claims=[for_all(each, given=given.claims) for each in said.claims],
+        text=rf"{said.text} \text{{ if }} {given.text}",
+        sides=said.sides + given.sides,
+        supposed=given.claims,
+    )
+
+
 def check_pointwise(over: Binder, given: Said, follows: Said, link: Token) -> None:
     """What is supposed is about one outcome, and one value of each index. A reader may suppose it of all."""
     trace, outcome = follows.sides[0].trace, arrays.scalar(OUTCOME)

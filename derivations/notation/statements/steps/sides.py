@@ -9,14 +9,14 @@ from derivations.notation.claims import Claim, Law, Variable
 from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import Array, ShapeError
-from derivations.notation.meaning.calls import reached
-from derivations.notation.meaning.scope import Trace
+from derivations.notation.meaning.scope import Caveat, Trace
 from derivations.notation.readings import Form
 from derivations.notation.statements import optima
 from derivations.notation.statements.chains import Chain
 from derivations.notation.statements.relations import compared, is_defined, related
 from derivations.notation.statements.sets import region
 from derivations.notation.statements.steps.proportion import parallel, proportional
+from derivations.notation.statements.steps.updates import check_recalls
 from derivations.notation.statements.theory import Theory
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import plain
@@ -48,6 +48,8 @@ class Said(NamedTuple):
     sides: list[Side]
     conditions: Sequence[Condition] = ()
     supposed: Sequence[Claim | Law] = ()
+    caveats: Sequence[Caveat] = ()
+    updates: str = ""  # the name to which it gives a new value
 
     def holds(self, point: Array) -> bool:
         return any(point.entry.free <= each.free for each in self.claims)
@@ -98,8 +100,8 @@ def relation(theory: Theory, left: Side, link: Token, right: Side) -> list[Claim
 
     is_set = optima.is_optimum(left.tokens), optima.is_optimum(right.tokens)
     if left.array and right.array:
-        if link.shown.endswith((":=", r"\coloneqq")):
-            check_not_an_assignment(theory, left, link, right)
+        if link.words in v.NAMINGS:
+            check_recalls(theory, left.syntax[0], link, right.syntax[0], right.trace)
         if link.text == "≠" and (left.array.is_random or right.array.is_random):
             right.trace.doubt(Form.OUTCOMES, link.place, r"\Pr(X = Y) = 0", r"\Pr(X = Y) < 1")
         return [*related(left.array, link.text, right.array)]
@@ -113,16 +115,6 @@ def relation(theory: Theory, left: Side, link: Token, right: Side) -> list[Claim
     if link.text == "=" and any(is_set) and (point := left.array or right.array):
         return optima.is_the_only(point, best(left if is_set[0] else right))
     raise ShapeError(r"a set may only follow `\in`, or stand beside `=` if it is an `\arg\min`")
-
-
-def check_not_an_assignment(theory: Theory, left: Side, link: Token, right: Side) -> None:
-    """In a chain, `:=` may recall a definition. In `w := w - g`, it gives w a new value."""
-    head = s.whole(left.syntax[0])
-    name = head.name if isinstance(head, s.Variable | s.Call) else ""
-    if name in reached(theory.context(), right.syntax[0]):
-        raise ShapeError("an assignment is out of the checker's reach: give the new value a name of its own")
-    if (value := theory.known().value(name)) and not value.definition:
-        right.trace.doubt(Form.ASSIGNMENT, link.place, f"define {name} := ...", f"show {name} = ...")
 
 
 def member(theory: Theory, array: Array, side: Side, link: Token) -> list[Claim | Law]:

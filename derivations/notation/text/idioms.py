@@ -1,0 +1,127 @@
+r"""Other ways to build a formula, such as `{a \over b}` and `<u, v>`. Each is known by its shape alone."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+from derivations.notation.text import vocabulary as v
+from derivations.notation.text.tokens import Token, argument_end, partner, split
+
+INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
+PAIRS = {"<": (r"\langle", ">", r"\rangle"), r"\mid": ("|", r"\mid", "|")}  # a sign that may open a bracket
+GRIDS = (r"\begin{array}", r"\begin{matrix}")
+
+
+def in_usual_form(tokens: Sequence[Token]) -> list[Token]:
+    return with_brackets(with_points(with_fractions(without_grids(with_cases(tokens)))))
+
+
+def made(text: str, at: Token) -> Token:
+    return Token(text, text, at.place)
+
+
+def is_null_bracket(token: Token) -> bool:
+    r"""`\right.` and `\left.` carry a bracket over the end of a row, and the page joins the rows."""
+    return token.text == "." and token.shown.endswith((r"\left .", r"\right ."))
+
+
+def cells_start(tokens: Sequence[Token], opener: int) -> int:
+    return argument_end(tokens, opener + 1) if tokens[opener].text == r"\begin{array}" else opener + 1
+
+
+def with_cases(tokens: Sequence[Token]) -> list[Token]:
+    """Rows with a brace on their left alone are `cases`."""
+    kept = list(tokens)
+    for at in reversed(range(len(kept) - 1)):
+        brace, opener = kept[at : at + 2]
+        if brace.text == r"\{" and opener.text in (*GRIDS, r"\begin{aligned}"):
+            start, end = cells_start(kept, at + 1), partner(kept, at + 1)
+            if any(map(is_null_bracket, kept[end + 1 : end + 2])):
+                kept[at : end + 2] = [
+                    made(r"\begin{cases}", brace),
+                    *kept[start:end],
+                    made(r"\end{cases}", kept[end]),
+                ]
+    return kept
+
+
+def without_grids(tokens: list[Token]) -> list[Token]:
+    """A grid of relations only lays them out. With a brace, they all hold together."""
+    kept = list(tokens)
+    for at in reversed(range(len(kept))):
+        if kept[at].text not in (*GRIDS, r"\begin{cases}") or not all(map(is_between_claims, kept[:at][-1:])):
+            continue
+        end = partner(kept, at)
+        inside = kept[cells_start(kept, at) : end]
+        rows = [row for row in split(inside, v.NEW_CHAIN)[0] if row]
+        if kept[at].text in GRIDS and split(inside, *v.VERBS)[1]:
+            kept[at : end + 1] = inside
+        elif rows and all(map(is_one_claim, rows)):
+            joined = (token for row in rows for token in (Token(v.AND, r"\text{ and }", row[0].place), *row))
+            kept[at : end + 1] = [token for token in joined if token.text not in ("&", ",", ".")][1:]
+    return kept
+
+
+def is_between_claims(token: Token) -> bool:
+    return token.text in ("$", r"\[", "&", v.NEW_CHAIN, *v.CONNECTIVES) or token.text.startswith(
+        r"\begin{equation"
+    )
+
+
+def is_one_claim(row: list[Token]) -> bool:
+    """Whether it is a relation with no second column, in which a case would have its condition."""
+    cells = [cell for cell in split(row, "&")[0] if cell]
+    is_aligned = len(cells) == 2 and (cells[1][0].text in v.VERBS or cells[0][-1].text in v.VERBS)
+    has_no_list = all(
+        token.text not in (",", ".") and not token.words.strip().islower() for token in row[:-1]
+    )
+    return bool(split(row, *v.VERBS)[1]) and (len(cells) == 1 or is_aligned) and has_no_list
+
+
+def with_fractions(tokens: list[Token]) -> list[Token]:
+    r"""`\over` and `\choose` part all that their braces hold."""
+    kept = list(tokens)
+    for at in reversed(range(len(kept)) if any(token.text in INFIX for token in kept) else ()):
+        if kept[at].text == "{":
+            end = partner(kept, at)
+            match split(kept[at + 1 : end], *INFIX):
+                case [top, bottom], [sign]:
+                    opener, closer = made("{", sign), made("}", sign)
+                    kept[at + 1 : end] = [
+                        made(INFIX[sign.text], sign),
+                        opener,
+                        *top,
+                        closer,
+                        opener,
+                        *bottom,
+                        closer,
+                    ]
+    return kept
+
+
+def with_points(tokens: list[Token]) -> list[Token]:
+    r"""Marks each bar that says where something is evaluated, and any `\left.` that goes with it."""
+    kept, opened = [*tokens], list[int]()
+    for at, token in enumerate(tokens):
+        partner_at = opened.pop() if opened and r"\right " in token.shown else None
+        opened += [at] * (r"\left " in token.shown)
+        if token.text not in ("|", r"\mid") or [each.text for each in tokens[at + 1 : at + 2]] != ["_"]:
+            continue
+        if partner_at is not None and is_null_bracket(tokens[partner_at]):
+            kept[partner_at], kept[at] = tokens[partner_at]._replace(text=v.FROM), token._replace(text=v.AT)
+        elif partner_at is None and split(tokens[at + 3 : argument_end(tokens, at + 2) - 1], "=")[1]:
+            kept[at] = token._replace(text=v.AT)
+    return kept
+
+
+def with_brackets(tokens: list[Token]) -> list[Token]:
+    r"""Where an expression must start, `<` opens `<u, v>` and `\mid` opens `\mid a \mid`."""
+    kept = list(tokens)
+    for at, token in enumerate(kept):
+        is_a_start = not at or kept[at - 1].text in ("+", "-", "(", "{", "=", *v.TIMES)
+        if token.text in PAIRS and is_a_start:
+            opener, end, closer = PAIRS[token.text]
+            (inside, *_), marks = split(kept[at + 1 :], end, *v.VERBS)
+            depths = [*accumulate(each.nesting for each in inside)]
+            if marks and marks[0].text == end and depths[-1:] == [0] and min(depths) == 0:
+                kept[at], kept[at + 1 + len(inside)] = made(opener, token), made(closer, marks[0])
+    return kept
