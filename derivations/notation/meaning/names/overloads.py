@@ -102,3 +102,11 @@ def agrees(own: tuple[s.Node, ...], given: tuple[s.Node, ...], rivals: set[str],
         if fixed_value(wanted) not in (None, fixed_value(argument)):
             return False
     return True
+
+
+def is_joint(known: Known, factors: tuple[s.Node, ...]) -> bool:
+    r"""Whether they are densities of one letter, each of other variables, as in `p(x \mid y) p(y)`."""
+    calls = [each for each in factors if isinstance(each, s.Call) and stem(each.shown) in DENSITIES]
+    drawn = [argument for each in calls for argument in known.before_the_bar(each)]
+    are_different = len({each.name for each in calls}) == len(factors) and len(set(drawn)) == len(drawn)
+    return are_different and len({each.shown for each in calls}) == 1

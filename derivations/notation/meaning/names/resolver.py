@@ -3,17 +3,12 @@
 from dataclasses import replace
 
 from derivations.notation.errors import NotationError
-from derivations.notation.meaning.names import chance, corners, dots, lookup, products, reach, slopes
+from derivations.notation.meaning.names import chance, corners, dots, indices, lookup, products, reach, slopes
 from derivations.notation.meaning.names.known import (
-    INDEX_LETTERS,
     Known,
-    UndeclaredError,
-    check_hidden,
-    hiding,
     pieces,
 )
-from derivations.notation.meaning.names.overloads import DENSITIES
-from derivations.notation.meaning.names.subjects import stem
+from derivations.notation.meaning.names.overloads import is_joint
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.parser import TRIGONOMETRIC
@@ -37,7 +32,7 @@ def resolve(known: Known, syntax: s.Node) -> s.Node:
             reach.doubt_signed_operand(known, terms)
             return s.Terms(syntax.place, tuple(terms)) if len(terms) > 1 else terms[0]
         case s.Big():
-            return big(known, syntax)
+            return indices.big(known, syntax)
         case s.Function():
             return function(replace(known, in_root_or_log=syntax.name == "log"), syntax)
         case s.Root():
@@ -141,78 +136,9 @@ def is_density(factors: tuple[s.Node, ...]) -> bool:
     return False
 
 
-def is_joint(known: Known, factors: tuple[s.Node, ...]) -> bool:
-    r"""Whether they are densities of one letter, each of other variables, as in `p(x \mid y) p(y)`."""
-    calls = [each for each in factors if isinstance(each, s.Call) and stem(each.shown) in DENSITIES]
-    drawn = [argument for each in calls for argument in known.before_the_bar(each)]
-    are_different = len({each.name for each in calls}) == len(factors) and len(set(drawn)) == len(drawn)
-    return are_different and len({each.shown for each in calls}) == 1
-
-
 def has_a_root(syntax: s.Node) -> bool:
     return any(isinstance(each, s.Root) for each in s.walk(syntax))
 
 
 def is_symbol(syntax: s.Node) -> bool:
     return isinstance(syntax.base if isinstance(syntax, s.Power) else syntax, s.Variable | s.Entry)
-
-
-def big(known: Known, syntax: s.Big) -> s.Node:
-    indices = syntax.indices or implied_indices(known, syntax)
-    inner = known
-    for index in indices:
-        if syntax.operator in ("max", "min") and index in known and not known.is_index(index):
-            beyond = rf"`\{syntax.operator}` over a set is out of the checker's reach"
-            raise NotationError(
-                rf"{beyond}: name the best point, with `\arg\{syntax.operator}`", syntax.place
-            )
-        if index in reach.bound_by(syntax.body):
-            raise hiding(index, syntax.body.place)
-        may_hide = is_marginal(syntax, index) or known.is_index(index)
-        inner = inner.binding(index, syntax.place, may_hide=may_hide)
-    low, high = (known(limit) if limit else None for limit in (syntax.low, syntax.high))
-    condition = inner(syntax.condition) if syntax.condition else None
-    members = known(syntax.members) if syntax.members else None
-    found = s.Big(syntax.place, syntax.operator, indices, low, high, condition, inner(syntax.body), members)
-    check_hidden(known.scope, found)
-    for index in indices:
-        if index in known and not is_marginal(syntax, index):
-            reach.check_second_use(known, found, index)
-    cut = reach.parted(found) if found.operator == "prod" else None
-    if cut and is_joint(known, s.side_by_side(found.body)):  # the prior of naive Bayes
-        known.trace.note(Form.LONG_PRODUCT, f"{written(cut.last)} stands outside the product")
-        known.trace.doubt(Form.LONG_PRODUCT, cut.last.place, cut.after(cut.rest), written(found))
-        return s.Brackets(found.place, (s.product([s.Brackets(found.place, (cut.rest,)), cut.last]),))
-    if found.operator in ("prod", "max", "min"):
-        reach.check_product(known, found)
-    return found
-
-
-def is_marginal(syntax: s.Big, index: str) -> bool:
-    r"""The `\sum_y p(x, y)` under Bayes's rule runs over the values of a y that is in use outside it."""
-    return syntax.operator == "sum" and index in reach.SUMMED_OUT and not (syntax.low or syntax.condition)
-
-
-def implied_indices(known: Known, syntax: s.Big) -> tuple[str, ...]:
-    r"""The letters with no value in the condition of `\sum_{j \ne k}`, or the one in a bare sum."""
-    indices: list[str] = []
-    while syntax.condition or not indices:
-        try:
-            known(syntax.condition or syntax.body)
-        except UndeclaredError as error:
-            if not syntax.condition and error.name not in INDEX_LETTERS:
-                raise
-            known = known.binding(error.name, syntax.place)
-            indices.append(error.name)
-        else:
-            break
-    match indices, syntax.condition:
-        case [], s.Relation(_, (s.Name(_, first, (), None), s.Name()), ("≠",)) if known.is_index(first):
-            return (first,)
-    if not indices:
-        raise NotationError(rf"name a new index, as in `\{syntax.operator}_{{i=1}}^{{n}}`", syntax.place)
-    match syntax.condition:  # under a derivative by s_i, the i of i < j may be a new one
-        case s.Relation(_, (s.Name(_, first), s.Name()), _) if known.in_derivative and first in known.scope:
-            both, one = rf"\sum_{{k, {indices[0]} : ...}}", rf"\sum_{{{indices[0]} : ...}}"
-            raise TwoReadingsError(Form.IMPLIED_RANGE, syntax.place, both, one)
-    return tuple(indices)

@@ -1,0 +1,76 @@
+"""Resolves a sum, a product or an extreme: which indices it binds, and what they may hide."""
+
+from derivations.notation.errors import NotationError
+from derivations.notation.meaning.names import reach
+from derivations.notation.meaning.names.known import (
+    INDEX_LETTERS,
+    Known,
+    UndeclaredError,
+    check_hidden,
+    hiding,
+)
+from derivations.notation.meaning.names.overloads import is_joint
+from derivations.notation.readings import Form, TwoReadingsError
+from derivations.notation.syntax import nodes as s
+from derivations.notation.syntax.writer import written
+
+
+def big(known: Known, syntax: s.Big) -> s.Node:
+    indices = syntax.indices or implied_indices(known, syntax)
+    inner = known
+    for index in indices:
+        if syntax.operator in ("max", "min") and index in known and not known.is_index(index):
+            beyond = rf"`\{syntax.operator}` over a set is out of the checker's reach"
+            raise NotationError(
+                rf"{beyond}: name the best point, with `\arg\{syntax.operator}`", syntax.place
+            )
+        if index in reach.bound_by(syntax.body):
+            raise hiding(index, syntax.body.place)
+        may_hide = is_marginal(syntax, index) or known.is_index(index)
+        inner = inner.binding(index, syntax.place, may_hide=may_hide)
+    low, high = (known(limit) if limit else None for limit in (syntax.low, syntax.high))
+    condition = inner(syntax.condition) if syntax.condition else None
+    members = known(syntax.members) if syntax.members else None
+    found = s.Big(syntax.place, syntax.operator, indices, low, high, condition, inner(syntax.body), members)
+    check_hidden(known.scope, found)
+    for index in indices:
+        if index in known and not is_marginal(syntax, index):
+            reach.check_second_use(known, found, index)
+    cut = reach.parted(found) if found.operator == "prod" else None
+    if cut and is_joint(known, s.side_by_side(found.body)):  # the prior of naive Bayes
+        known.trace.note(Form.LONG_PRODUCT, f"{written(cut.last)} stands outside the product")
+        known.trace.doubt(Form.LONG_PRODUCT, cut.last.place, cut.after(cut.rest), written(found))
+        return s.Brackets(found.place, (s.product([s.Brackets(found.place, (cut.rest,)), cut.last]),))
+    if found.operator in ("prod", "max", "min"):
+        reach.check_product(known, found)
+    return found
+
+
+def is_marginal(syntax: s.Big, index: str) -> bool:
+    r"""The `\sum_y p(x, y)` under Bayes's rule runs over the values of a y that is in use outside it."""
+    return syntax.operator == "sum" and index in reach.SUMMED_OUT and not (syntax.low or syntax.condition)
+
+
+def implied_indices(known: Known, syntax: s.Big) -> tuple[str, ...]:
+    r"""The letters with no value in the condition of `\sum_{j \ne k}`, or the one in a bare sum."""
+    indices: list[str] = []
+    while syntax.condition or not indices:
+        try:
+            known(syntax.condition or syntax.body)
+        except UndeclaredError as error:
+            if not syntax.condition and error.name not in INDEX_LETTERS:
+                raise
+            known = known.binding(error.name, syntax.place)
+            indices.append(error.name)
+        else:
+            break
+    match indices, syntax.condition:
+        case [], s.Relation(_, (s.Name(_, first, (), None), s.Name()), ("≠",)) if known.is_index(first):
+            return (first,)
+    if not indices:
+        raise NotationError(rf"name a new index, as in `\{syntax.operator}_{{i=1}}^{{n}}`", syntax.place)
+    match syntax.condition:  # under a derivative by s_i, the i of i < j may be a new one
+        case s.Relation(_, (s.Name(_, first), s.Name()), _) if known.in_derivative and first in known.scope:
+            both, one = rf"\sum_{{k, {indices[0]} : ...}}", rf"\sum_{{{indices[0]} : ...}}"
+            raise TwoReadingsError(Form.IMPLIED_RANGE, syntax.place, both, one)
+    return tuple(indices)
