@@ -32,6 +32,7 @@ class Array:
     axes: tuple[t.Axis, ...]
     entry: t.Lambda
     blocks: tuple[tuple["Array", ...], ...] = ()  # the same array, if it was written in blocks
+    inverts: "Array | None" = None  # a matrix in blocks, if this is its inverse
 
     def __str__(self) -> str:
         if DIAGONAL in self.axes:

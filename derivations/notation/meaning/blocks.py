@@ -16,6 +16,7 @@ from derivations.notation.meaning.arrays import DIAGONAL, UNSIZED, Array, ShapeE
 
 Band = t.Axis | None
 Grid = Sequence[Sequence[Array]]
+ZEROS = build("rc", (UNSIZED, UNSIZED), lambda *_: t.ZERO)  # unlike a plain 0, it is no number by default
 
 
 def band(array: Array, side: str) -> Band:
@@ -42,35 +43,43 @@ def shaped(height: Band, width: Band, entry: Callable[[t.Expr, t.Expr], t.Expr])
     return build(layout, axes, lambda *its: entry(its[0] if height else t.ONE, its[-1] if width else t.ONE))
 
 
-def written(grid: Grid) -> Array:
-    r"""The matrix with these blocks. A bare `0`, `I` or `\mathbf{1}` takes the size of its bands."""
+def written(grid: Grid, heights: Sequence[Band] = (), widths: Sequence[Band] = ()) -> Array:
+    r"""The matrix with these blocks. A bare `0`, `I` or `\mathbf{1}` takes the size of its bands.
+
+    A band that its own blocks leave open takes that of the neighbouring array, if one is given.
+    """
     grid = [[*map(arrays.squeezed, row)] for row in grid]
-    cells = [((("r", i), ("c", j)), cell) for i, row in enumerate(grid) for j, cell in enumerate(row)]
+    cells = {(("r", i), ("c", j)): cell for i, row in enumerate(grid) for j, cell in enumerate(row)}
     known: dict[tuple[str, int], Band] = {}
-    for keys, cell in cells:
+    for keys, cell in cells.items():
         for key in keys if cell != arrays.ZERO else ():
             own = band(cell, key[0])
             if own not in (DIAGONAL, UNSIZED) and known.setdefault(key, own) != own:
                 raise ShapeError(f"{cell} does not fit the blocks beside it")
-    identities = [keys for keys, cell in cells if DIAGONAL in cell.axes]
+    for side, given, count in (("r", heights, len(grid)), ("c", widths, len(grid[0]))):
+        if len(given) == count and not {DIAGONAL, UNSIZED} & {*given}:
+            known = {(side, place): each for place, each in enumerate(given)} | known
+    identities = [keys for keys, cell in cells.items() if DIAGONAL in cell.axes]
     for keys in identities * len(identities):
         if sizes := [known[key] for key in keys if key in known]:
             known = dict.fromkeys(keys, sizes[0]) | known
+    if any(cell is ZEROS and not known.keys() >= {*keys} for keys, cell in cells.items()):
+        raise ShapeError(r"the size of this block of zeros is not clear: write `\mathbf{0}_{m \times n}`")
+    found = [fitted(cell, *map(known.get, keys)) for keys, cell in cells.items()]
+    return joined(in_rows(found, len(grid[0])))
 
-    rows = enumerate(grid)
-    return joined(
-        [
-            [fitted(each, known.get(("r", i)), known.get(("c", j))) for j, each in enumerate(row)]
-            for i, row in rows
-        ]
-    )
+
+def in_rows(cells: Sequence[Array], width: int) -> Grid:
+    return [cells[start : start + width] for start in range(0, len(cells), width)]
 
 
 def fitted(cell: Array, height: Band, width: Band) -> Array:
-    if cell.is_sized and cell != arrays.ZERO:
-        return cell
     found = shaped(height, width, partial(at, cell))
-    if cell != arrays.ZERO and (found.layout != cell.layout or (DIAGONAL in cell.axes and height != width)):
+    if cell is ZEROS or cell == arrays.ZERO:
+        return found
+    if cell.is_sized:
+        return cell
+    if found.layout != cell.layout or (DIAGONAL in cell.axes and height != width):
         raise ShapeError(r"this `I` or `\mathbf{1}` has no clear size: write `I_n` or `\mathbf{1}_n`")
     return found
 

@@ -5,6 +5,9 @@ A square matrix takes no number or column, and divides nothing: that could be `A
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
 
 from derivations.notation import tree as t
 from derivations.notation.meaning import arrays, linear_algebra
@@ -107,3 +110,31 @@ def plain_signs(context: Context, syntax: s.Factors, factors: Sequence[Array]) -
         context.trace.note(Form.STAR, f"{signs[at]} multiplies entry by entry")
         signs[at] = linear_algebra.HADAMARD
     return signs
+
+
+def with_entrywise_slopes(context: Context, syntax: s.Factors, factors: Sequence[Array]) -> s.Factors:
+    r"""Backpropagation leaves the `\odot` out of `y (1 - y)` and `\delta g'(z)`, where no product fits."""
+    signs, start = [*syntax.signs], 0
+    for at, pair in enumerate(pairwise(syntax.factors), 1):
+        if not signs[at] and any(map(is_a_slope, pair)) and not factors[at].is_square:
+            before = linear_algebra.attempted(linear_algebra.chained, factors[start:at])
+            if (
+                before
+                and before.layout
+                and (before.layout, before.axes) == (factors[at].layout, factors[at].axes)
+            ):
+                signs[at] = linear_algebra.HADAMARD
+        start = at if signs[at] == linear_algebra.HADAMARD else start
+    as_written = partial(linear_algebra.product, signs=syntax.signs)
+    if context.is_strict or signs == [*syntax.signs] or linear_algebra.attempted(as_written, factors):
+        return syntax
+    context.trace.note(Form.STAR, f"{written(syntax)} is taken entry by entry")
+    return replace(syntax, signs=tuple(signs))
+
+
+def is_a_slope(syntax: s.Node) -> bool:
+    """Whether it is a function with a prime, or 1 less something, as the slope of an activation is."""
+    match s.bare(syntax):
+        case s.Call(by_primes=True) | s.Terms(_, (s.Number(_, "1"), s.Negated())):
+            return True
+    return False

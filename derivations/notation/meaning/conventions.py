@@ -27,6 +27,10 @@ class Listed(Enum):
     ROW = "a list in brackets is a row"
 
 
+class TwoRows(Enum):
+    BINOMIAL = "two whole numbers, one above the other, are a binomial coefficient"
+
+
 class BareGradient(Enum):
     AS_BEFORE = "a gradient with no subscript is by the argument that an earlier one was by"
 

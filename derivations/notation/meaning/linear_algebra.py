@@ -176,4 +176,5 @@ def inverse(array: Array) -> Array:
     if DIAGONAL in array.axes:
         return build("rc", array.axes, lambda i, j: t.Delta(i, j) / array.entry(t.ONE, t.ONE))
     low, high = square(array)
-    return build("rc", array.axes, lambda i, j: t.Inverse(low, high, array.entry, i, j))
+    found = build("rc", array.axes, lambda i, j: t.Inverse(low, high, array.entry, i, j))
+    return replace(found, inverts=array) if array.blocks else found

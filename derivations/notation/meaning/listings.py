@@ -1,40 +1,86 @@
 """Arrays that are written out: in a matrix, or as a list in brackets. What they list may be blocks."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise
 
 from derivations.notation import tree as t
+from derivations.notation.errors import NotationError
 from derivations.notation.meaning import arrays, blocks, conditions, linear_algebra
 from derivations.notation.meaning.arrays import Array, ShapeError
+from derivations.notation.meaning.blocks import Band
 from derivations.notation.meaning.context import Context
-from derivations.notation.meaning.conventions import Listed
+from derivations.notation.meaning.conventions import Listed, TwoRows
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.conditions import is_listed
 from derivations.notation.syntax.writer import listed, written
 
 
-def matrix(context: Context, syntax: s.Matrix) -> Array:
+def matrix(
+    context: Context, syntax: s.Matrix, heights: Sequence[Band] = (), widths: Sequence[Band] = ()
+) -> Array:
     """Two whole numbers, one above the other, print as a binomial coefficient does."""
     cells, width = [arrays.collapsed(context.array(entry)) for entry in syntax.entries], syntax.columns
     if any(cell.layout for cell in cells):
-        check_zeros(syntax, cells)
-        return blocks.written([cells[start : start + width] for start in range(0, len(cells), width)])
+        zeros = s.Constant(syntax.place, "zeros")
+        cells = [
+            blocks.ZEROS if entry == zeros else cell
+            for entry, cell in zip(syntax.entries, cells, strict=True)
+        ]
+        return blocks.written(blocks.in_rows(cells, width), heights, widths)
     entries = [cell.scalar for cell in cells]
     if (len(entries), width) == (2, 1) and entries[0].free and all(map(t.is_integer, entries)):
         binomial = s.Function(syntax.place, "binom", syntax.entries)
+        if answer := context.conventions.answer(TwoRows):
+            context.trace.note(Form.BINOMIAL, answer.value)
+            return context.array(binomial)
         column = f"({listed(syntax.entries)})^T"
         context.trace.doubt(Form.BINOMIAL, syntax.place, column, written(binomial))
     return arrays.written_out(entries, width)
 
 
-def check_zeros(syntax: s.Matrix, cells: list[Array]) -> None:
-    """A plain 0 that has a band to itself is one number. A bold one there could have any size."""
-    width = syntax.columns
-    for at, entry in enumerate(syntax.entries):
-        row, column = cells[at - at % width :][:width], cells[at % width :: width]
-        is_alone = any(all(cell == arrays.ZERO for cell in band) for band in (row, column))
-        if is_alone and entry == s.Constant(entry.place, "zeros"):
-            raise ShapeError(r"the size of this `\mathbf{0}` is not clear: write `\mathbf{0}_n`")
+def written_matrix(syntax: s.Node) -> s.Matrix | None:
+    return found if isinstance(found := s.bare(syntax), s.Matrix) else None
+
+
+def like(context: Context, syntax: s.Node, other: Array | None) -> Array:
+    """The value of one side of an equation. A block matrix may take its bands from the other side."""
+    found = written_matrix(syntax)
+    if not found or not other or not other.blocks:
+        return context.array(syntax)
+    return between(context, found, blocks.bands(other, "r"), blocks.bands(other, "c"))
+
+
+def with_matrices(context: Context, parts: Sequence[s.Node], values: Sequence[Array | None]) -> list[Array]:
+    """The factors of a product, of which those that are written out may take their bands from a neighbour."""
+    found = [None, *values, None]
+    waiting = [(at, each) for at, part in enumerate(parts, 1) if (each := written_matrix(part))]
+
+    def beside(at: int, syntax: s.Matrix) -> Array:
+        left, right = found[at - 1], found[at + 1]
+        return between(
+            context,
+            syntax,
+            blocks.bands(left, "c") if left else (),
+            blocks.bands(right, "r") if right else (),
+        )
+
+    for at, syntax in waiting if len(waiting) > 1 else ():
+        with suppress(NotationError):
+            found[at] = beside(at, syntax)
+    for at, syntax in reversed(waiting):
+        found[at] = beside(at, syntax)
+    return [each for each in found if each]
+
+
+def between(context: Context, syntax: s.Matrix, heights: Sequence[Band], widths: Sequence[Band]) -> Array:
+    """The matrix, where its neighbours have these bands. One band says nothing, as it may be a number's."""
+    heights, widths = (each if len(each) > 1 else () for each in (heights, widths))
+    try:
+        return matrix(context, syntax, heights, widths)
+    except ShapeError as error:
+        raise NotationError(str(error), syntax.place) from None
 
 
 def is_a_list(syntax: s.Brackets) -> bool:

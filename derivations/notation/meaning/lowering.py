@@ -130,19 +130,21 @@ def multiplied(context: Context, syntax: s.Factors) -> Array:
     doubt_operators(context, syntax)
     factors = with_zero_vectors(syntax, factors)
     syntax = replace(syntax, signs=tuple(broadcasting.plain_signs(context, syntax, factors)))
-    return product(context, syntax, factors)
+    return product(context, broadcasting.with_entrywise_slopes(context, syntax, factors), factors)
 
 
 def lowered_factors(context: Context, syntax: s.Factors) -> tuple[s.Factors, list[Array]]:
     """The value of each factor, with the links of a chain rule as one."""
-    parts, signs, factors = [*syntax.factors], [*syntax.signs], list[Array]()
-    while (at := len(factors)) < len(parts):
-        chain = derivatives.chain(context, parts[at:], signs[at:])
-        value, count = chain or (context.array(parts[at]), 1)
-        parts[at : at + count] = [s.product(parts[at : at + count], signs[at : at + count])]
-        del signs[at + 1 : at + count]
-        factors.append(value)
-    return s.Factors(syntax.place, tuple(parts), tuple(signs)), factors
+    parts, signs, values = [*syntax.factors], [*syntax.signs], list[Array | None]()
+    while (at := len(values)) < len(parts):
+        if chain := derivatives.chain(context, parts[at:], signs[at:]):
+            value, stop = chain[0], at + chain[1]
+            parts[at:stop] = [s.product(parts[at:stop], signs[at:stop])]
+            del signs[at + 1 : stop]
+            values.append(value)
+        else:
+            values.append(None if listings.written_matrix(parts[at]) else context.array(parts[at]))
+    return s.Factors(syntax.place, tuple(parts), tuple(signs)), listings.with_matrices(context, parts, values)
 
 
 def with_zero_vectors(syntax: s.Factors, factors: list[Array]) -> list[Array]:

@@ -67,9 +67,15 @@ def sized(context: Context, syntax: s.Entry) -> Array | t.Expr | None:
     name, below = syntax.base.name, syntax.below
     if name == "delta":
         return t.Delta(*indices(context, below, 2))
-    match below:
-        case (s.Factors(_, (rows, columns), ("", r"\times")),) if rows == columns and name == "identity":
-            below = (rows,)
+    if name in ("identity", "ones", "zeros") and (axes := shape_in(context, below)):
+        if name == "identity" and axes[0] != axes[1]:
+            raise ShapeError("an identity matrix is square")
+        value = t.ONE if name == "ones" else t.ZERO
+        return (
+            arrays.identity(axes[0])
+            if name == "identity"
+            else arrays.squeezed(arrays.build("rc", axes, lambda *_: value))
+        )
     if name in ("e", "pi") or len(below) > 1 or len(s.side_by_side(below[0])) > 1:
         return None
     axis = t.ONE, arrays.tidy_size(context.integer(below[0]))
@@ -78,10 +84,22 @@ def sized(context: Context, syntax: s.Entry) -> Array | t.Expr | None:
     return arrays.build("r", (axis,), lambda _: t.ONE if name == "ones" else t.ZERO)
 
 
+def shape_in(context: Context, below: tuple[s.Node, ...]) -> tuple[t.Axis, ...]:
+    r"""The axes that a subscript `m \times n` gives."""
+    match below:
+        case (s.Factors(_, sizes, ("", r"\times")),):
+            return tuple((t.ONE, arrays.tidy_size(context.integer(size))) for size in sizes)
+    return ()
+
+
 def subscripted(context: Context, array: Array, syntax: s.Entry) -> Array:
     below = syntax.below
     if not below:
         return array
+    if (array.layout == "rc" or not isinstance(syntax.base, s.Variable)) and (
+        axes := shape_in(context, below)
+    ):
+        return of_shape(array, arrays.variable("", "rc", axes))
     if not array.layout or (array.layout.startswith("^") and array.layout != "^"):
         raise ShapeError(f"a subscript does not fit {array}")
     if any(isinstance(each, s.Constant) and each.name in ("colon", "dot") for each in below):
@@ -100,6 +118,15 @@ def subscripted(context: Context, array: Array, syntax: s.Entry) -> Array:
         raise TwoReadingsError(Form.INDEX_RUN, syntax.place, *rewritings)
     is_member = members and (len(pieces) <= members or (len(below) == 1 and could_be_one_index(pieces)))
     return pick(array, indices(context, below, members if is_member else everything))
+
+
+def of_shape(array: Array, said: Array) -> Array:
+    """An array with its shape written under it, which must be right."""
+    model = said if array.layout == "rc" else arrays.squeezed(said)
+    fitted = arrays.fit(array, model)
+    if (fitted.layout, fitted.axes) != (model.layout, model.axes):
+        raise ShapeError(f"this is {array}, and its subscript says {said}")
+    return fitted
 
 
 def row_or_column(context: Context, array: Array, syntax: s.Entry) -> Array:

@@ -16,6 +16,9 @@ def related(left: Array, relation: str, right: Array) -> list[Claim]:
     if relation in DEFINITENESS and one.layout == "rc":
         greater, lesser = (left, right) if DEFINITENESS[relation] in ">≥" else (right, left)
         return definite(greater, lesser, is_strict=DEFINITENESS[relation] in "<>")
+    for inverse, rest in ((one, other), (other, one)) if relation == "=" else ():
+        if inverse.inverts and rest.blocks:  # a square matrix has no other inverse than one on its right
+            return related(linear_algebra.multiply(inverse.inverts, rest), "=", arrays.identity())
     if relation == "=" and (one.blocks or other.blocks):
         return [compared(a, b, relation) for row in blocks.aligned([one, other]) for a, b in row]
     return [compared(one, other, DEFINITENESS.get(relation, relation))]

@@ -115,6 +115,9 @@ def matrix(cursor: Cursor, parse: Parse) -> s.Node:
 
 def without_dashes(cells: list[list[Token]]) -> list[list[Token]]:
     """A dash at each end says that a row goes across the matrix."""
+    cells = [
+        [each._replace(text="-") if set(each.words) == {"-"} else each for each in cell] for cell in cells
+    ]
     first, last = cells[0], cells[-1]
     if len(cells) == 3 and set(texts(first)) == set(texts(last)) == {"-"}:
         return cells[1:2]

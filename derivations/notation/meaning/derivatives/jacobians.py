@@ -45,6 +45,7 @@ def laid_out(context: Context, syntax: s.Node, partials: Partials, is_gradient: 
             context.trace.doubt(Form.LAYOUT, syntax.place, r"\nabla_W L", r"(\nabla_W L)^T")
         return partials.as_a("c" if by == "r" else by)
     if of not in VECTORS or by not in VECTORS:
+        context.conventions.is_lacking |= not context.conventions.answer(Layout)
         raise ShapeError(
             f"this derivative has {len(array.axes)} indices, so it stands only in a chain rule. "
             "If it took more of its term than you meant, add brackets"

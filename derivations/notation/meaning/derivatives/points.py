@@ -7,7 +7,7 @@ from derivations.notation.meaning.context import Context
 from derivations.notation.meaning.derivatives.doubts import check_arguments, shares_a_variable
 from derivations.notation.meaning.derivatives.targets import Target, target_of
 from derivations.notation.meaning.scope import Value
-from derivations.notation.readings import Form
+from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import written
 
@@ -53,7 +53,7 @@ def check_moves(context: Context, syntax: s.Evaluated, target: Target, body: Arr
     if target.symbol not in body.entry.free:
         raise ShapeError(f"this does not depend on `{target.name}`: define the names in it that should")
     if target.definition and shares_a_variable(target, body):
-        context.trace.doubt(Form.TIED_NAME, syntax.place, written(syntax), rf"let {target.name} \in ...")
+        raise TwoReadingsError(Form.TIED_NAME, syntax.place, written(syntax), rf"let {target.name} \in ...")
     check_arguments(syntax, target, body)
     if target.name in context.scope:
         context.trace.hidden[target.name, body.entry.free] = None

@@ -15,6 +15,8 @@ from derivations.notation.syntax.writer import written
 
 
 def listing(known: Known, syntax: s.Listing) -> s.Node:
+    if found := of_any_size(known, syntax):
+        return found
     try:
         parts = dots.in_blocks(known, syntax.items, syntax.direction)
     except NotationError:
@@ -26,8 +28,42 @@ def listing(known: Known, syntax: s.Listing) -> s.Node:
     return s.Matrix(syntax.place, parts, len(parts) if syntax.direction == "row" else 1)
 
 
+def of_any_size(known: Known, syntax: s.Listing) -> s.Node | None:
+    r"""One entry repeated is a multiple of `\mathbf{1}`, and one down a diagonal a multiple of `I`."""
+    place, zero = syntax.place, s.Number(syntax.place, "0")
+    items = [each for each in syntax.items if not isinstance(each, s.Dots)]
+    if (
+        len(items) > 1
+        and len({*items}) == 1
+        and isinstance(items[0], s.Number)
+        and len(items) < len(syntax.items)
+    ):
+        ones = s.Constant(place, "ones")
+        return s.Brackets(
+            place,
+            (s.product([items[0], ones if syntax.direction == "column" else s.Transposed(place, ones)]),),
+        )
+    cells = written_cells(syntax)
+    diagonal = [cell for (down, across), cell in cells.items() if down == across]
+    others = {cell for (down, across), cell in cells.items() if down != across}
+    if len(diagonal) > 1 and len({*diagonal}) == 1 and others == {zero} and is_a_number(known, diagonal[0]):
+        return s.Brackets(place, (s.product([known(diagonal[0]), s.Constant(place, "identity")]),))
+    return None
+
+
+def is_a_number(known: Known, entry: s.Node) -> bool:
+    """Whether it plainly is one, and no block."""
+    resolved = [*s.walk(known(entry))]
+    values = [known.value(each.name) for each in resolved if isinstance(each, s.Variable)]
+    is_plain = all(
+        isinstance(each, s.Number | s.Variable | s.Power | s.Fraction | s.Negated) for each in resolved
+    )
+    return is_plain and all(each and not each.array.layout for each in values)
+
+
 def by_corners(known: Known, syntax: s.Listing) -> s.Node | None:
-    cells, place, last = written_cells(known, syntax), syntax.place, len(syntax.items) - 1
+    cells = {at: dots.with_commas(known, known(cell)) for at, cell in written_cells(syntax).items()}
+    place, last = syntax.place, len(syntax.items) - 1
     if not cells.keys() >= {(0, 0), (0, last), (last, 0), (last, last)}:
         return None
     i = dots.new_index(known, [*cells.values()])
@@ -45,9 +81,7 @@ def by_corners(known: Known, syntax: s.Listing) -> s.Node | None:
     gap = syntax.items.index(s.Dots(place))
 
     def index(at: int) -> s.Node:
-        if at < gap or at == last:
-            return size if at == last else s.Number(place, str(at + 1))
-        return s.Terms(place, (size, s.Negated(place, s.Number(place, str(last - at)))))
+        return s.Number(place, str(at + 1)) if at < gap else dots.plus(size, at - last)
 
     for (down, across), cell in cells.items():
         pattern = diagonal.term if down == across else upper if down < across else lower
@@ -62,10 +96,10 @@ def by_corners(known: Known, syntax: s.Listing) -> s.Node | None:
     return s.Brackets(place, (rows,))
 
 
-def written_cells(known: Known, syntax: s.Listing) -> dict[tuple[int, int], s.Node]:
+def written_cells(syntax: s.Listing) -> dict[tuple[int, int], s.Node]:
     """By row and column, if the matrix is written square, with dots in one row and the same column."""
     gaps = [at for at, row in enumerate(syntax.items) if isinstance(row, s.Dots)]
-    cells = {}
+    cells: dict[tuple[int, int], s.Node] = {}
     for down, row in enumerate(syntax.items):
         if down in gaps:
             continue
@@ -76,7 +110,7 @@ def written_cells(known: Known, syntax: s.Listing) -> dict[tuple[int, int], s.No
             return {}
         for across, cell in enumerate(items):
             if not isinstance(cell, s.Dots):
-                cells[down, across] = dots.with_commas(known, known(cell))
+                cells[down, across] = cell
     return cells
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning.names.known import Known, mentions
+from derivations.notation.meaning.scope import Caveat
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import written
@@ -121,9 +122,7 @@ def with_last_in_pattern(known: Known, items: list[s.Node], at: int) -> list[s.N
     end = pattern and is_next(pattern.first, pattern.last) and index_in(items[at + 1], pattern.term, index)
     if not pattern or not isinstance(end, s.Variable):
         return items
-    before = put_in(
-        pattern.term, {index: s.Terms(end.place, (end, s.Negated(end.place, s.Number(end.place, "1"))))}
-    )
+    before = put_in(pattern.term, {index: plus(end, -1)})
     known.trace.doubt(Form.DOTS, items[at].place, rf"\cdots {written(before)} ...", r"\sum_{i=1}^{n} ...")
     return [*items[: at + 1], before, *items[at + 1 :]]
 
@@ -195,8 +194,12 @@ def filled(known: Known, items: list[s.Node], at: int, operator: s.Operator) -> 
         if items[stop:] and is_past_one(first):
             raise unclear(operator, place)  # as in a^8 + ... + a^2 + 1
     counts_up = isinstance(first, s.Number) and isinstance(last, s.Variable) and known.is_index(last.name)
-    if (is_alone and not counts_up and not in_a_script(term, index)) or not is_plain_range(first, last):
+    is_unscripted = is_alone and not counts_up and not in_a_script(term, index)
+    is_in_figures = (written(first), type(last)) == ("1", s.Number) and not isinstance(term, s.Variable)
+    if (is_unscripted and not is_in_figures) or not is_plain_range(first, last):
         raise unclear(operator, place)
+    if is_unscripted or (is_alone and is_shifted(term, index)):  # u_1 u_2 + ... may go on with u_3 u_4
+        known.trace.caveats[Caveat(unclear(operator, place))] = None
     big = s.Big(place, operator, (index,), first, last, None, term)
     known.trace.note(Form.DOTS, f"the dots stand for {written(big)}")
     return start, big, stop
@@ -212,7 +215,7 @@ def between_ends(items: list[s.Node], at: int, index: str) -> Pattern:
 
 
 def of_ends(left: s.Node, right: s.Node, index: str) -> Pattern | None:
-    found = from_the_first_power(left, right, index) or shared(left, right, index)
+    found = shared(left, right, index, has_first_powers=True)
     return found if found and isinstance(found.first, AN_END) and isinstance(found.last, AN_END) else None
 
 
@@ -234,28 +237,53 @@ def first_power(term: s.Node, index: str) -> s.Node:
     return found
 
 
-def from_the_first_power(left: s.Node, right: s.Node, index: str) -> Pattern | None:
-    """The pattern of a + ... + a^n, whose first end does not show its 1."""
-    if isinstance(right, s.Power) and left == right.base:
-        term = s.Power(right.place, left, s.Variable(right.place, index))
-        return Pattern(term, s.Number(left.place, "1"), right.exponent)
-    return None
-
-
-def shared(left: s.Node, right: s.Node, index: str) -> Pattern | None:
+def shared(left: s.Node, right: s.Node, index: str, *, has_first_powers: bool = False) -> Pattern | None:
+    """Each place where they differ keeps in step with the first. The left may write a^1 as a."""
     differences: list[tuple[s.Node, s.Node]] = []
+    offsets: list[int | None] = []
 
     def common(one: s.Node, other: s.Node) -> s.Node:
         if one == other:
             return one
+        if has_first_powers and isinstance(other, s.Power) and one == other.base:
+            return replace(other, exponent=common(s.Number(one.place, "1"), other.exponent))
         if outline(one) == outline(other):
             partners = s.parts(other)
             return s.rebuilt(one, lambda part: common(part, next(partners)))
         differences.append((one, other))
-        return s.Variable(one.place, index)
+        first, last = map(distance, differences[0], (one, other))
+        offsets.append(first if first == last else None)
+        return plus(s.Variable(one.place, index), first or 0)
 
     term = common(left, right)
-    return Pattern(term, *differences[0]) if len(set(differences)) == 1 else None
+    return Pattern(term, *differences[0]) if differences and None not in offsets else None
+
+
+def distance(one: s.Node, other: s.Node) -> int | None:
+    """How far the second is past the first, if that is a whole number."""
+    (base, start), (same, stop) = map(counted, (one, other))
+    return stop - start if base == same else None
+
+
+def counted(syntax: s.Node) -> tuple[s.Node | None, int]:
+    """As something plus a whole number."""
+    match s.bare(syntax):
+        case s.Number(_, digits) if digits.isdigit():
+            return None, int(digits)
+        case s.Terms(_, (base, s.Number(_, digits))) if digits.isdigit():
+            return base, int(digits)
+        case s.Terms(_, (base, s.Negated(_, s.Number(_, digits)))) if digits.isdigit():
+            return base, -int(digits)
+    return s.bare(syntax), 0
+
+
+def plus(syntax: s.Node, count: int) -> s.Node:
+    number = s.Number(syntax.place, str(abs(count)))
+    return (
+        s.Terms(syntax.place, (syntax, number if count > 0 else s.Negated(syntax.place, number)))
+        if count
+        else syntax
+    )
 
 
 def outline(syntax: s.Node) -> s.Node:
@@ -264,11 +292,7 @@ def outline(syntax: s.Node) -> s.Node:
 
 
 def is_next(one: s.Node, other: s.Node) -> bool:
-    """Whether the second is the first plus 1."""
-    one, other, place, unit = s.bare(one), s.bare(other), one.place, s.Number(one.place, "1")
-    if isinstance(one, s.Number) and isinstance(other, s.Number):
-        return one.digits.isdigit() and other.digits == str(int(one.digits) + 1)
-    return other == s.Terms(place, (one, unit)) or one == s.Terms(place, (other, s.Negated(place, unit)))
+    return distance(one, other) == 1
 
 
 def counts_down(first: s.Node, last: s.Node) -> bool:
@@ -276,6 +300,12 @@ def counts_down(first: s.Node, last: s.Node) -> bool:
         isinstance(last, s.Number) and float(last.digits) < float(first.digits)
     )
     return isinstance(last, s.Number) and is_below
+
+
+def is_shifted(term: s.Node, index: str) -> bool:
+    """Whether it holds entries both at the index and at some distance from it."""
+    scripts = [script for each in s.walk(term) if isinstance(each, s.Entry) for script in scripts_of(each)]
+    return len({distance(s.Variable(term.place, index), script) for script in scripts} - {None}) > 1
 
 
 def in_a_script(term: s.Node, index: str) -> bool:

@@ -62,6 +62,9 @@ def at_arguments(known: Known, head: s.Node, brackets: s.Brackets) -> s.Node | N
     moved = [(name, part) for name, part in zip(names, parts, strict=True) if name != part]
     if not moved:
         return known(derivative)
+    known.trace.doubt(
+        Form.AT_A_POINT, place, f"f'{written(brackets)}", rf"{written(head)} \cdot {written(brackets)}"
+    )
     variables, values = zip(*moved, strict=True)
     return known(s.Evaluated(place, derivative, variables, values))
 
