@@ -140,6 +140,16 @@ NEIGHBOURS = [
     ("", r"u_1 u_2 + u_2 u_3 + \cdots + u_{d-1} u_d", r"\sum_{i=1}^{d-1} u_i u_{i+1}", r"u^T u"),
     ("", r"b + u_1 t + \cdots + u_d t^d", r"b + \sum_i u_i t^i", r"b + t \sum_i u_i"),
     ("", r"\begin{pmatrix} n + m \\ n \end{pmatrix} a", r"a \binom{n + m}{m}", "a"),
+    (
+        "",
+        matrix("I & A", "0 & I") + matrix("I & -A", r"\mathbb{O} & I"),
+        matrix("I & 0", "0 & I"),
+        matrix("I & I", "0 & I"),
+    ),
+    ("", r"\det" + matrix("A & u", "0 & a"), r"a \det A", r"\det A"),
+    (r"let i \in 1..n", "X_{i,:}^T w", "(X w)_i", "(Z w)_i"),
+    (r"let W \in \R^{m \times (d + n)}", "W [x, y]", "W" + matrix("x", "y"), "0"),
+    ("", r"(y_i u_j)_{n \times d}", "y u^T", "X"),
     ("", r"\sigma'(u)", r"\sigma(u) (1 - \sigma(u))", r"\sigma(u) (1 - u)"),
     ("", r"X^T y \sigma'(u)", r"\sigma'(u) \odot (X^T y)", "X^T y"),
     ("define J(w) := w^T A w", r"\nabla J", "(A + A^T) w", "2 A w"),
@@ -147,6 +157,8 @@ NEIGHBOURS = [
 ]
 # The same, where only custom gives the reading: what fails is refused, and is not called false.
 BY_CUSTOM = [
+    ("", "[u, v] (a, b)^T", "a u + b v", "a v + b u"),
+    (r"let i, j \in 1..d", r"\begin{pmatrix} u_i v_j \end{pmatrix}_{i,j}", "u v^T", "v u^T"),
     (r"let g: \R^d \to \R", r"\sum_j " + d("g", "x_j") + "(u) v_j", r"\nabla g(u)^T v", r"\nabla g(x)^T v"),
     (CUBIC, r"\frac{df}{dt}(2)", "12", "6 t^2"),
     ("", r"u_1 u_2 + \cdots + u_{d-1} u_d", r"\sum_{i=1}^{d-1} u_i u_{i+1}", r"u^T u"),
@@ -165,6 +177,14 @@ BY_CUSTOM = [
     (r"define f_w(x) := w^T x", r"\nabla_w f_w(x) = \nabla f_w(x)", "x", "w"),
 ]
 REFUSED = [
+    ("", r"\|u\|_A^2 = u^T A u", "As it was read, this is undefined"),
+    ("", "(n, m) = (m, n)", "an inner product"),
+    ("", "(u, 0) = 0", "an inner product"),
+    ("", "[u, v] = -[v, u]", "an inner product"),
+    ("", r"\partial_t 2 \left. t^2 \right|_{t = 1} = 0", "two ways"),
+    ("define r := t^2", r"\left. \partial_t (t r) \right|_{r = 1} = 1", "two ways"),
+    (r"random Y \sim \mathcal{N}(a, 1)", r"\left. \E[Y] - a \right|_{a = 0} = \E[Y]", "two ways"),
+    ("", r"(X x)_{d \times 1} = X x", "its subscript says"),
     ("", "u + u^T v = u^T v + u", "cannot add"),
     ("", "A + a = a + A", "cannot add"),
     ("", "A + u = u + A", "cannot add"),

@@ -23,7 +23,7 @@ class Square(Enum):
 
 
 class Listed(Enum):
-    COLUMN = "a list in brackets is a column"
+    COLUMN = "a list in brackets, or a row of a matrix, is a column"
     ROW = "a list in brackets is a row"
 
 

@@ -138,8 +138,7 @@ def other_norm(context: Context, vector: Array, script: s.Node) -> t.Expr:
         is_a_covariance = stem(name) == r"\Sigma"  # which some books invert
         rewritings = rf"\sqrt{{v^T {name} v}}", rf"\sqrt{{v^T {name}^{{-1}} v}}"
         context.trace.note(Form.NORM, f"the norm of v by {name} is {rewritings[0]}")
-        if is_a_covariance:
-            context.trace.doubt(Form.NORM, script.place, *rewritings)
+        context.trace.doubt(Form.NORM, script.place, *rewritings, is_about_a_gap=not is_a_covariance)
         return t.Root(linear_algebra.inner(vector, linear_algebra.multiply(order, vector)))
     if order == arrays.ZERO and vector.layout != "rc":
         return arrays.sum_of_entries(vector.map(lambda entry: t.Indicator(entry, "≠", t.ZERO)))

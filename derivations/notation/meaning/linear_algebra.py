@@ -169,6 +169,11 @@ def trace(array: Array) -> t.Expr:
 def determinant(array: Array) -> t.Expr:
     if DIAGONAL in array.axes and isinstance(array.entry.body, t.Delta):
         return t.ONE
+    match array.blocks:
+        case ((first, above), (below, last)) if blocks.bands(array, "r") == blocks.bands(array, "c"):
+            if t.ZERO in (above.entry.body, below.entry.body):  # it is triangular
+                diagonal = (determinant(each) if each.layout else each.scalar for each in (first, last))
+                return t.Mul(tuple(diagonal)) + t.ZERO * arrays.sum_of_entries(array)
     return t.Determinant(*square(array), array.entry)
 
 

@@ -93,7 +93,7 @@ def has_a_run(syntax: s.Brackets) -> bool:
 
 
 def bracketed(context: Context, syntax: s.Brackets) -> Array:
-    """A list is a column or a row, as the block needs. With dots it is first tried as a row."""
+    """A list is a column or a row, as the block needs. With dots, or of columns, it is first a row."""
     if len(syntax.parts) > 1 and is_listed(syntax):
         return conditions.listed(context, syntax)
     if len(syntax.parts) > 1 and (syntax.bars or syntax.opener not in "(["):
@@ -107,8 +107,10 @@ def bracketed(context: Context, syntax: s.Brackets) -> Array:
         row = blocks.written([cells])
         is_turned = row.layout == "c" and context.conventions.answer(Listed) == Listed.COLUMN
         return linear_algebra.transpose(row) if is_turned else row
-    check_not_a_product(syntax, cells)
-    is_a_row = any("c" in cell.layout for cell in cells) or context.conventions.answer(Listed) == Listed.ROW
+    check_not_a_product(context, syntax, cells)
+    answer = context.conventions.answer(Listed)
+    are_alike = all(cell.layout and cell.axes == cells[0].axes for cell in cells)  # the columns of a matrix
+    is_a_row = any("c" in cell.layout for cell in cells) or (answer == Listed.ROW if answer else are_alike)
     found = blocks.written([cells] if is_a_row else [[cell] for cell in cells])
     context.trace.note(Form.LIST, f"{written(syntax)} is {found}")
     return found
@@ -133,10 +135,14 @@ def in_rows(context: Context, syntax: s.Brackets) -> Array:
     return matrix(context, s.Matrix(syntax.place, syntax.parts, *widths))
 
 
-def check_not_a_product(syntax: s.Brackets, cells: list[Array]) -> None:
-    """`(u, v)` may be an inner product, and `[A, B]` a commutator."""
-    is_a_pair = len(cells) == 2 and cells[0].layout and cells[0].axes == cells[1].axes
-    if is_a_pair and (syntax.opener == "(" or cells[0].is_square):
-        stacked = s.Matrix(syntax.place, syntax.parts, 1)
-        inner = s.Function(syntax.place, "inner", syntax.parts)
+def check_not_a_product(context: Context, syntax: s.Brackets, cells: list[Array]) -> None:
+    """`(u, v)` may be an inner product, `[A, B]` a commutator, and `(m, n)` a greatest common divisor."""
+    if len(cells) != 2:
+        return
+    one, other = (arrays.fit(*pair) for pair in (cells, cells[::-1]))
+    stacked, inner = s.Matrix(syntax.place, syntax.parts, 1), s.Function(syntax.place, "inner", syntax.parts)
+    is_a_pair = one.layout and one.axes == other.axes
+    if is_a_pair and arrays.ZERO not in cells and (syntax.opener == "(" or one.is_square):
         raise TwoReadingsError(Form.LIST, syntax.place, written(stacked), written(inner))
+    if is_a_pair or all(cell.entry.free and t.is_integer(cell.entry) for cell in cells):
+        context.trace.doubt(Form.LIST, syntax.place, written(stacked), written(inner))

@@ -10,6 +10,7 @@ from derivations.notation.errors import NotationError
 from derivations.notation.meaning import arrays, broadcasting, functions, linear_algebra, listings
 from derivations.notation.meaning.arrays import Array, ShapeError, pick, scalar
 from derivations.notation.meaning.context import Context
+from derivations.notation.meaning.conventions import Listed
 from derivations.notation.meaning.scope import Value
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
@@ -138,7 +139,8 @@ def row_or_column(context: Context, array: Array, syntax: s.Entry) -> Array:
     if mark == s.Constant(mark.place, "dot"):
         context.trace.doubt(Form.SLICE, syntax.place, "X_{i,:}", r"\sum_j X_{ij}")
     row = pick(linear_algebra.transpose(array) if is_a_column else array, [context.integer(index)])
-    return linear_algebra.transpose(row) if is_a_column else row
+    is_turned = is_a_column or context.conventions.answer(Listed) == Listed.COLUMN
+    return linear_algebra.transpose(row) if is_turned else row
 
 
 def check_is_an_index(array: Array, syntax: s.Entry) -> None:

@@ -89,7 +89,7 @@ def check_dependence(syntax: s.Derivative, target: Target, body: Array) -> None:
         return
     if target.definition:
         raise ShapeError(f"this does not reach `{target.name}` by name, so it has no derivative by it")
-    if any(isinstance(each, s.Call) for each in s.walk(inside)):
+    if any(isinstance(each, s.Call | s.Evaluated) for each in s.walk(inside)):
         raise TwoReadingsError(Form.AT_A_POINT, syntax.place, r"\nabla J(a)", "0")
     if syntax.mark == "d" and "d" in context.scope:
         fraction = rf"\frac{{{plain(inside)}}}{{{variable}}}"

@@ -1,4 +1,4 @@
-"""Reads a matrix with dots in it: by the pattern of its rows, or else by its corners.
+"""Reads a matrix with dots in it: by the pattern of its rows, or else by its corners. Or by a typical entry.
 
 A covariance, diagonal or triangular matrix has one pattern on its diagonal, one above it and one below. The
 corners give all three, and every other entry that is written must then follow its own.
@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names import dots
-from derivations.notation.meaning.names.known import Known, mentions
+from derivations.notation.meaning.names.known import Known, mentions, pieces
 from derivations.notation.readings import Form
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import written
@@ -132,3 +132,28 @@ def typical(corner: s.Node, indices: dict[s.Node, s.Node]) -> s.Node | None:
 
     found = general(corner)
     return found if len({met.count(each) for each in indices}) == 1 else None
+
+
+def by_its_entry(known: Known, syntax: s.Entry) -> s.Node | None:
+    r"""(x_i^T x_j)_{i,j} is the matrix of those entries, and so is (x_i^T x_j)_{m \times n}.
+
+    If i and j have values already, only a matrix environment makes it more than an entry.
+    """
+    place, base = syntax.place, s.bare(syntax.base)
+    entry = base.entries[0] if isinstance(base, s.Matrix) and len(base.entries) == 1 else base
+    limits: list[tuple[s.Node | None, s.Node | None]] = [(None, None)] * 2
+    match pieces(syntax.below):
+        case [s.Name(_, i, (), None), s.Name(_, j, (), None)] if i != j:
+            pass
+        case [s.Factors(_, sizes, ("", r"\times"))] if "i" not in known and "j" not in known:
+            i, j, limits = "i", "j", [(s.Number(place, "1"), size) for size in sizes]
+        case _:
+            return None
+    if not {s.Name(place, i), s.Name(place, j)} <= {*s.walk(entry)}:
+        return None
+    is_taken = i in known or j in known
+    if is_taken and (entry is base or not (known.is_index(i) and known.is_index(j))):
+        return None
+    across = s.Big(place, "row", (j,), *limits[1], None, entry)
+    matrix = s.Big(place, "column", (i,), *limits[0], None, across)
+    return s.Brackets(place, (known(matrix),))

@@ -18,6 +18,7 @@ CONSTANTS: dict[str, Literal["e", "pi", "identity", "ones", "zeros", "delta"]] =
     **{"e": "e", v.EULER: "e", r"\pi": "pi", r"\delta": "delta"},
     **{"I": "identity", r"\mathbf{I}": "identity", r"\mathbb{I}": "identity"},
     **{r"\mathbf{1}": "ones", r"\mathbb{1}": "ones", r"\mathbf{0}": "zeros"},
+    **{r"\mathbb{O}": "zeros", r"\mathbf{O}": "zeros"},
 }
 INDICATORS = ("I", r"\mathbf{I}", r"\mathbb{I}", r"\mathbf{1}", r"\mathbb{1}", r"\delta")
 

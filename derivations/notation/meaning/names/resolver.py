@@ -6,7 +6,6 @@ from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names import chance, corners, dots, indices, lookup, products, reach, slopes
 from derivations.notation.meaning.names.known import (
     Known,
-    pieces,
 )
 from derivations.notation.meaning.names.overloads import is_joint
 from derivations.notation.readings import Form, TwoReadingsError
@@ -51,8 +50,8 @@ def resolve(known: Known, syntax: s.Node) -> s.Node:
             return replace(syntax, parts=dots.in_blocks(known, parts, "row"))
         case s.Listing():
             return corners.listing(known, syntax)
-        case s.Entry() if matrix := by_its_entry(known, syntax):
-            return known(matrix)
+        case s.Entry() if matrix := corners.by_its_entry(known, syntax):
+            return matrix
         case s.Drawn():
             return chance.labelled(known, syntax)
         case s.Group():
@@ -69,18 +68,6 @@ def over_parts(known: Known, syntax: s.AnyNode) -> s.AnyNode:
     if any(isinstance(part, s.Dots) for part in s.parts(found)) and not isinstance(found, s.Negated):
         raise NotationError(r"dots stand only in a sum or a product, as in `u_1 + \cdots + u_d`", found.place)
     return found
-
-
-def by_its_entry(known: Known, syntax: s.Entry) -> s.Node | None:
-    """(x_i^T x_j)_{i,j} is the matrix of those entries, if nothing else gives i and j a value."""
-    place, base = syntax.place, syntax.base
-    entry = base.entries[0] if isinstance(base, s.Matrix) and len(base.entries) == 1 else base
-    match pieces(syntax.below):
-        case [s.Name(_, i, (), None) as row, s.Name(_, j, (), None) as column] if i != j:
-            if i not in known and j not in known and {row, column} <= {*s.walk(entry)}:
-                across = s.Big(place, "row", (j,), None, None, None, entry)
-                return s.Brackets(place, (s.Big(place, "column", (i,), None, None, None, across),))
-    return None
 
 
 def grouped(known: Known, syntax: s.Group) -> s.Node:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law, Variable
 from derivations.notation.errors import NotationError, Place
-from derivations.notation.meaning import arrays
+from derivations.notation.meaning import arrays, listings
 from derivations.notation.meaning.arrays import Array, ShapeError
 from derivations.notation.meaning.scope import Caveat, Trace
 from derivations.notation.readings import Form
@@ -57,14 +57,15 @@ class Said(NamedTuple):
 
 def read_sides(theory: Theory, chain: Chain, place: Place) -> list[Side]:
     """A bare `0` or `I` takes one shape, that of its neighbours."""
-    sides = []
+    sides: list[Side] = []
     for tokens, link in zip(chain.sides, [None, *chain.links], strict=True):
         trace = Trace()
         if optima.is_optimum(tokens) or (link and link.text == r"\in"):
             sides.append(Side(tokens, None, [], trace))
         else:
             syntax = theory.resolved(tokens, link.place if link else place, trace)
-            sides.append(Side(tokens, theory.context(trace).array(syntax), [syntax], trace))
+            array = listings.like(theory.context(trace), syntax, sides[-1].array if sides else None)
+            sides.append(Side(tokens, array, [syntax], trace))
     for at, (before, side) in enumerate(pairwise(sides), 1):
         is_loose = side.array and (not side.array.is_sized or side.array == arrays.ZERO)
         if is_loose and side.array and before.array and chain.links[at - 1].text == "=":
