@@ -4,9 +4,10 @@ A random variable is an array whose first index is the outcome. So a claim about
 with one more range, over `OUTCOMES`, and nothing but that index carries chance into an expectation.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import chain, combinations
 from operator import mul
 from typing import Literal, NamedTuple
 
@@ -175,9 +176,36 @@ class Independent(NamedTuple):
 
     Each name comes with the number of indices, after the outcome, that set its members apart:
     ("X", 0) is the whole of X as one member, and ("X", 1) makes a member of each X_i.
+    The names in each tuple of `together` make one member between them, as in the pairs (x_i, y_i).
     """
 
     members: tuple[tuple[str, int], ...]
+    together: tuple[tuple[str, ...], ...] = ()
+
+    @classmethod
+    def of(cls, groups: Iterable[Iterable[tuple[str, int]]]) -> "Independent":
+        """Each group is one member, or one family of members."""
+        listed = [sorted(set(group)) for group in groups]
+        together = (tuple(name for name, _ in group) for group in listed if len(group) > 1)
+        return cls(tuple(chain(*listed)), tuple(together))
+
+    @property
+    def listed(self) -> str:
+        groups = {names[0]: f"({', '.join(names)})" for names in self.together}
+        return ", ".join(groups.get(name, name) for name, _ in self.members if name == self.leader(name))
+
+    def leader(self, name: str) -> str:
+        """The first name of its member."""
+        return next((names[0] for names in self.together if name in names), name)
+
+    def implies(self, goal: "Independent") -> bool:
+        """Whether it has all the goal's names, split as finely, and joins none that the goal parts."""
+        counts, joined = dict(self.members), combinations((name for name, _ in goal.members), 2)
+        return (
+            len(goal.free) == len(goal.members)
+            and all(counts.get(name, -1) >= count for name, count in goal.members)
+            and all(goal.leader(a) == goal.leader(b) for a, b in joined if self.leader(a) == self.leader(b))
+        )
 
     @property
     def free(self) -> frozenset[str]:

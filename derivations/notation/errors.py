@@ -12,8 +12,6 @@ MAX_SIZE = 20_000  # nodes in an expression, once its definitions are unfolded
 MAX_DEPTH = 100  # levels in such an expression
 MAX_UNFOLDING = 300_000  # nodes built while unfolding one statement
 
-CONDITIONAL = "a conditional expectation is out of the checker's reach"
-
 
 class Place(NamedTuple):
     """A line of the file, and a column of the block's text. Both count from 1."""

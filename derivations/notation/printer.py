@@ -127,7 +127,9 @@ class Printer:
                 index, body_text = self.bound(term, PRODUCT)
                 return rf"\max_{{{index} \in {text(low)}..{text(high)}}} {body_text}", PRODUCT
             case t.Expectation(term=term):
-                return rf"\mathbb{{E}}[{self.bound(term, SUM)[1]}]", ATOM
+                return self.mean(term, ())
+            case t.Conditional(term=term):
+                return self.mean(term, expr.observed)
             case t.Series(low, term):
                 index, body_text = self.bound(term, PRODUCT)
                 return rf"\sum_{{{index}={text(low)}}}^{{\infty}} {body_text}", PRODUCT
@@ -151,6 +153,20 @@ class Printer:
             case t.Pi():
                 return r"\pi", ATOM
         raise TypeError(f"no way to print a {type(expr).__name__}")
+
+    def mean(self, term: t.Lambda, given: Sequence[t.Expr]) -> Piece:
+        """It has a script if it holds a random variable that it neither averages over nor is given."""
+        entries = (each for each in t.walk(term) if isinstance(each, t.Symbol))
+        random = [each for each in entries if self.layouts.get(each.name, "").startswith("ω")]
+        held = {each.name for each in random if each.indices[0].free and each.indices[0].free <= term.free}
+        over = sorted({each.name for each in random if each.indices[0].free == {*term.names}})
+        below = f"_{{{', '.join(over)}}}" if over and held.difference(*(each.free for each in given)) else ""
+        bar = rf" \mid {', '.join(map(self.whole_variable, given))}" if given else ""
+        return rf"\mathbb{{E}}{below}[{self.bound(term, SUM)[1]}{bar}]", ATOM
+
+    def whole_variable(self, given: t.Expr) -> str:
+        whole = t.leading(given)
+        return self.text(t.Symbol(*whole) if whole else given)
 
     def condition(self, expr: t.Expr) -> str:
         """An expression that is 0 or 1, as the statement that it is 1."""

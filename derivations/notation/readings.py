@@ -232,7 +232,13 @@ class Form(Enum):
     RANDOM_ARGUMENT = Row(
         "a mean over the argument too, or over the rest alone",
         "Over the arguments, if nothing else under the mean is random",
-        r"`g(X)` after `define g(t) := \mathbb{E}[t Y]`",
+        r"`g(X)` after `define g(t) := \mathbb{E}[t Y]`; "
+        r"`m(2 X)` after `define m(X) := \mathbb{E}[Y \mid X]`",
+    )
+    SOME_VARIABLES = Row(
+        "a variable drawn by its own law, or given the others",
+        r"Either, in `\mathbb{E}_X[X Y]` after `independent X, Y`",
+        r"`\mathbb{E}_X[X Y]` with no such line",
     )
     OUTCOMES = Row(
         "at each outcome, or given every outcome",

@@ -263,6 +263,25 @@ class Expectation(Expr):
 
 
 @node
+class Conditional(Expr):
+    """The mean of the term, given that each function in `given` has the value that it has at `outcome`.
+
+    The value of one is a number, or a Lambda that stands for all the entries of a variable: see `leading`.
+    Where outcomes have no chance, this is fixed only up to a set of them with probability 0.
+    """
+
+    low: Expr
+    high: Expr
+    term: Lambda
+    given: tuple[Lambda, ...]
+    outcome: Expr
+
+    @property
+    def observed(self) -> tuple[Expr, ...]:
+        return tuple(each(self.outcome) for each in self.given)
+
+
+@node
 class Series(Expr):
     """A sum from `low` to infinity."""
 
@@ -391,6 +410,17 @@ def walk(expr: Expr) -> Iterator[Expr]:
 
 def entries_of(name: str, expr: Expr) -> list[Symbol]:
     return [each for each in walk(expr) if isinstance(each, Symbol) and each.name == name]
+
+
+def leading(array: Expr) -> tuple[str, tuple[Expr, ...]] | None:
+    """The name and the first indices, if the array is a variable whose other indices take every value."""
+    match array:
+        case Lambda(names, Symbol(name, indices)) if names:
+            first, last = indices[: -len(names)], indices[-len(names) :]
+            is_fixed = all(each.free.isdisjoint(names) for each in first)
+            if is_fixed and last == tuple(Symbol(each, (), True) for each in names):
+                return name, first
+    return None
 
 
 def is_integer(expr: Expr) -> bool:

@@ -234,8 +234,7 @@ CLAIMS = [
 ]
 REFUSED = [
     (DRAWN, r"\Pr(y > 0 \mid x = 1) = 0", "given the value of a real variable"),
-    (DRAWN, r"\E_x[x y] = 0", "leaves `y` random"),
-    (DRAWN, r"\E_{y | x}[y] = 0", "a conditional expectation"),
+    (DRAWN, r"\E_x[x y] = 0", "independent x, y"),
     (DRAWN, r"\E_{z \sim Q}[z] = 0", r"must repeat a line `random z \sim Q`"),
     (DRAWN, r"\E_{(y, x) \sim P}[x] = 0", "must repeat a line"),
     (DRAWN + r"random z \sim P", "1 = 1", "two variables with one distribution"),
@@ -261,9 +260,8 @@ REFUSED = [
     (WORDS + r"let g: \R \to \R", "1 = 1", "would be unrelated"),
     (SAMPLE, r"L(\mu; Y_1, \dots, Y_n) = 1", "in the form of its head"),
     (SAMPLE + r"define g(y) := L(\mu; y_1, \dots, y_n)", "1 = 1", "would hide the `y`"),
-    (SAMPLE, r"\E[Z \mid \nu] = \mu", "a conditional expectation"),
-    (SAMPLE, r"\E[Z \mid Z] = \mu", "a conditional expectation"),
-    (SAMPLE, r"\E[Z \mid \mu = 1] = 1", "a conditional expectation"),
+    (SAMPLE, r"\E[Z \mid \nu] = \mu", "given a constant"),
+    (SAMPLE, r"\E[Z \mid \mu = 1] = 1", "nothing in this event is random"),
     (LATENT + "define c := z_1", r"\E_{z_1 \sim q}[c] = c", "would hide the `z`"),
     (LATENT, r"\E_{z_1 \sim q}[z_n] = 1", "a subscript does not fit"),
     (LATENT + r"let t \in \R", r"\E_{t \sim q}[t] = 1", "a mean under a density"),

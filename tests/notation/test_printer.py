@@ -11,6 +11,7 @@ x, n = t.Symbol("x"), t.Symbol("n", (), True)
 i, j = (t.Symbol(name, (), True) for name in ("i#1", "j#2"))
 u = t.Lambda((i.name,), t.Symbol("u", (i,)))
 A = t.Lambda((i.name, j.name), t.Symbol("A", (i, j)))
+RANDOM = t.Lambda((i.name,), t.Symbol("X", (i,)))
 POSITIVE = t.Indicator(x, ">", t.ZERO)
 
 TEXTS = [
@@ -42,6 +43,12 @@ TEXTS = [
     (
         t.Expectation(*t.OUTCOMES, t.Lambda((i.name,), t.Symbol("X", (i,)) * t.Symbol("Z", (i, n)))),
         r"\mathbb{E}[X Z_n]",
+    ),
+    (
+        t.Conditional(
+            *t.OUTCOMES, RANDOM, (t.Lambda((j.name,), t.Lambda((i.name,), t.Symbol("Z", (j, i)))),), n
+        ),
+        r"\mathbb{E}[X \mid Z]",
     ),
     (t.Series(t.ONE, u), r"\sum_{i=1}^{\infty} u_i"),
     (t.Integral(t.Lambda(("x",), t.Exp(x))), r"\int_{-\infty}^{\infty} \exp(i) \,\mathrm{d}i"),

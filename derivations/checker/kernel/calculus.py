@@ -73,6 +73,10 @@ def slope(expr: t.Expr, name: str, component: tuple[t.Expr, ...]) -> t.Expr:
             return over(low, high, i, replace(expr, slopes=(*slopes, i)) * d(argument(i)))
         case t.Expectation(low, high, term) if separates(term(i), name, i.name) and fixed(high):
             return t.Expectation(low, high, t.Lambda((i.name,), d(term(i))))
+        case t.Conditional(_, high, term, given, at) if separates(term(i), name, i.name) and fixed(
+            high, at, *given
+        ):
+            return replace(expr, term=t.Lambda((i.name,), d(term(i))))
         case t.Derivative():
             return d(expand(expr))
         case t.Sum() | t.Product() | t.Determinant() | t.Inverse() if not fixed(expr.low, expr.high):

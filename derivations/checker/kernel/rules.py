@@ -106,10 +106,12 @@ def arithmetic(context: Context, claim: Claim, lemmas: Sequence[Theorem]) -> The
 
 
 def termwise(
-    context: Context, whole: t.Sum | t.Product | t.Expectation, sign: str, prove: Prover
+    context: Context, whole: t.Sum | t.Product | t.Expectation | t.Conditional, sign: str, prove: Prover
 ) -> Theorem | None:
     """A sum, product or mean has the sign of its terms, with the exceptions that an empty one makes."""
-    expect(isinstance(whole, t.Sum | t.Product | t.Expectation) and sign in SIGNS)
+    expect(isinstance(whole, t.Sum | t.Product | t.Expectation | t.Conditional) and sign in SIGNS)
+    if isinstance(whole, t.Conditional):
+        context.normal(whole)  # what is given must be defined too
     each = Range(t.fresh(""), whole.low, whole.high)
     if isinstance(whole, t.Product):
         fits = sign != "="

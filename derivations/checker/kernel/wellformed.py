@@ -53,7 +53,10 @@ def signature(proposition: Proposition) -> Signature:
             expect(len(set(names)) == len(names))
             inside = signature(claim).union(*map(signature, given))
             return under(ranges, without(inside, [Sort(v.name, "real", len(v.axes)) for v in variables]))
-        case Independent(tuple(members)):
+        case Independent(tuple(members), tuple(together)):
+            counts = dict(members)
+            expect(all(counts[name] == counts.get(proposition.leader(name)) for name in counts))
+            expect(all(type(names) is tuple for names in together))
             expect(len(proposition.free) == len(members) and all(count >= 0 for _, count in members))
             return frozenset()
     raise RuleError("this is not a proposition")
@@ -87,6 +90,8 @@ def sorts(expr: t.Expr) -> Signature:
     expect(isinstance(expr, t.Expr) and is_sound_node(expr))
     if isinstance(expr, t.Derivative):
         return sorts_of_derivative(expr)
+    if isinstance(expr, t.Conditional):
+        return sorts_of_conditional(expr)
     count = 2 if isinstance(expr, t.Determinant | t.Inverse | t.LeastEigenvalue) else 1
     found: Signature = frozenset()
     for part in expr.parts:
@@ -103,6 +108,14 @@ def sorts_of_derivative(expr: t.Derivative) -> Signature:
     axes = len(expr.component)
     inside = sorts_of_body(expr.function, 1, axes) | sorts_of_body(expr.point, axes, 0)
     return inside.union(*map(sorts, expr.component))
+
+
+def sorts_of_conditional(expr: t.Conditional) -> Signature:
+    found = sorts(t.Expectation(expr.low, expr.high, expr.term)) | sorts(expr.outcome)
+    for each in expr.given:
+        own, body = (each.body.names, each.body.body) if isinstance(each.body, t.Lambda) else ((), each.body)
+        found |= sorts_of_body(t.Lambda(each.names + own, body), 1 + len(own), 0)
+    return found
 
 
 def sorts_of_body(function: t.Lambda, names: int, indices: int) -> Signature:

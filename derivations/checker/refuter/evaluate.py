@@ -11,7 +11,7 @@ A value is exact or enclosed. What has no value raises `UndefinedError`, and wha
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import reduce
-from math import factorial
+from math import factorial, prod
 from typing import Any
 
 from derivations.checker.refuter.chance import DRAWS, OUT_OF_RANGE, SPACE, Cell, Draws, Outcome, Space
@@ -279,6 +279,48 @@ class Evaluator(Arithmetic):
             raise UnsureError
         return self.kept(mean(term, self.space, self.dice(self.space, body, name, bound), self.entry, self))
 
+    def conditional(self, expr: t.Conditional, bound: Bound) -> Value:
+        """The mean over the outcomes at which what is given has the same values, if those have a chance."""
+        space, at = self.space, t.Symbol(t.fresh(""), (), True)
+        if not space or any(name in each.free for name, _ in space.normals for each in expr.given):
+            raise UnsureError
+        term, given = expr.term(at), [each(at) for each in expr.given]
+        entries = [entry for each in given for entry in self.entries(space, each, bound)]
+
+        def observed(outcome: int | Outcome) -> list[Value]:
+            return [self.value(each, {**bound, at.name: outcome}) for each in entries]
+
+        def is_alike(outcome: int | Outcome) -> Value:
+            pairs = zip(observed(outcome), here, strict=True)
+            return prod(self.bracket(a - b, "=") for a, b in pairs if a is not b)
+
+        def weighted(outcome: int | Outcome) -> Value:
+            return self.value(term, {**bound, at.name: outcome}) * is_alike(outcome)
+
+        here = observed(self.whole(expr.outcome, bound))
+        cell = here if all(type(each) in EXACT for each in here) else [object()]
+        question = (expr.term, expr.given, *map(bound.get, t.Add((expr.term, *expr.given)).free), *cell)
+        if question not in self.memo:
+            dice = self.dice(space, t.Add((term, *entries)), at.name, bound)
+            total, chance = (mean(each, space, dice, self.entry, self) for each in (weighted, is_alike))
+            self.memo[question] = self.kept(total * self.reciprocal(chance))
+        return self.memo[question]
+
+    def entries(self, space: Space, given: t.Expr, bound: Bound) -> list[t.Expr]:
+        """The numbers that make up something given."""
+        if not isinstance(given, t.Lambda):
+            return [given]
+        name, leading = t.leading(given) or ("", ())
+        if (
+            name not in space.dice_of
+            or name in bound
+            or any(leading[0].free & each.free for each in leading[1:])
+        ):
+            raise UnsureError
+        first = tuple(self.whole(index, bound) for index in leading[1:])
+        own = (indices for each, indices in space.dice if each == name and indices[: len(first)] == first)
+        return [given(*map(t.Number, indices[len(first) :])) for indices in own]
+
 
 Rule = Callable[[Evaluator, Any, Bound], Value]
 RULES: dict[type[t.Expr], Rule] = {
@@ -302,6 +344,7 @@ RULES: dict[type[t.Expr], Rule] = {
     t.Product: Evaluator.product,
     t.Greatest: lambda self, e, bound: self.remembered(e, bound, self.greatest),
     t.Expectation: lambda self, e, bound: self.remembered(e, bound, self.expectation),
+    t.Conditional: lambda self, e, bound: self.remembered(e, bound, self.conditional),
     t.Series: lambda self, e, bound: self.series(e, bound),
     t.Integral: lambda self, e, bound: self.integral(e, bound),
     t.Determinant: lambda self, e, bound: self.expansion(e, bound).minors[-1],

@@ -60,10 +60,16 @@ class Use(NamedTuple):
     indices: tuple[t.Expr, ...] | None
 
 
+def as_read(expr: t.Expr) -> t.Expr:
+    """At its outcome, a conditional mean reads what it is given."""
+    parts = (expr.term, *expr.given, *expr.observed) if isinstance(expr, t.Conditional) else ()
+    return (t.Add(parts) if parts else expr).map(as_read)
+
+
 @lru_cache(maxsize=1024)
 def uses(expr: t.Expr, outcome: str) -> tuple[Use, ...] | None:
     """None if the outcome is anywhere but the first index of an entry."""
-    nodes = list(t.walk(expr))
+    nodes = list(t.walk(as_read(expr)))
     inner = {name for each in nodes if isinstance(each, t.Lambda) for name in each.names}
     symbols = [each for each in nodes if isinstance(each, t.Symbol)]
     mentions = [each for each in symbols if each.name == outcome]

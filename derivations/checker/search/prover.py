@@ -50,6 +50,12 @@ from derivations.checker.search.standard.auxiliary import (
     with_positive_divisors,
 )
 from derivations.checker.search.standard.chance import by_cauchy_schwarz, by_markov, with_products_of_bounds
+from derivations.checker.search.standard.conditioning import (
+    by_conditioning,
+    conditions_in_sight,
+    from_conditional_means,
+    with_conditional_means,
+)
 from derivations.checker.search.standard.discrete import by_values
 from derivations.checker.search.standard.monotone import (
     by_equal_exponentials,
@@ -182,6 +188,11 @@ def ways(context: Context, claim: Claim) -> Iterator[Prover]:
 def special_ways(context: Context, claim: Claim) -> Iterator[Prover]:
     """Those that suit chance, maxima and arbitrary functions. Other claims do not pay for them."""
     has = partial(trees.has, claim.gap)
+    if has(t.Expectation, t.Conditional) and conditions_in_sight(context, claim):
+        moments = partial(by_moments, then=flatly)
+        yield partial(with_conditional_means, then=moments)
+        yield partial(substituting, then=partial(from_conditional_means, then=moments), always=True)
+        yield partial(by_conditioning, then=moments)
     if has(t.Expectation):
         yield partial(by_moments, then=flatly)
     if has(t.Applied):

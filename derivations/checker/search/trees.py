@@ -12,7 +12,7 @@ from derivations.notation import tree as t
 from derivations.notation.claims import Claim
 
 Node = TypeVar("Node", bound=t.Expr)
-PLAIN = t.Number | t.Pi | t.Symbol | t.Add | t.Mul | t.Lambda | t.Sum | t.Expectation
+PLAIN = t.Number | t.Pi | t.Symbol | t.Add | t.Mul | t.Lambda | t.Sum | t.Expectation | t.Conditional
 TOTAL_FUNCTIONS = t.Abs | t.Max | t.Exp | t.Sin | t.Cos | t.Applied | t.Determinant
 
 
@@ -89,6 +89,8 @@ def free_subscripts(expr: t.Expr) -> list[t.Expr]:
     match expr:
         case t.Symbol(_, own):
             pass
+        case t.Conditional(outcome=outcome):
+            own = (outcome,)
         case t.Inverse(row=row, column=column):
             own = (row, column)
         case t.Applied(_, component, slopes, low, high):

@@ -215,7 +215,7 @@ def with_reading(report: StepReport, step: Step) -> StepReport:
 
 def described(proposition: Proposition, theory: Theory) -> str:
     if isinstance(proposition, Independent):
-        return f"{', '.join(name for name, _ in proposition.members)} to be independent"
+        return f"{proposition.listed} to be independent"
     claim = proposition.claim if isinstance(proposition, Law) else proposition
     return show_with_matrices(claim, theory.declared)
 

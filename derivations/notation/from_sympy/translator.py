@@ -10,7 +10,8 @@ from derivations.notation.from_sympy.matrices import matrix
 from derivations.notation.from_sympy.symbols import MismatchError, block_name, kind, name_in
 from derivations.notation.meaning import linear_algebra
 from derivations.notation.meaning.arrays import Array, collapsed, pick, scalar
-from derivations.notation.meaning.chance import covariance, mean
+from derivations.notation.meaning.averages import Average
+from derivations.notation.meaning.chance import check_something_is_random, fixes_a_real
 from derivations.notation.meaning.conditions import all_of, none_of
 from derivations.notation.meaning.functions import ELEMENTARY, binomial, greatest, least
 from derivations.notation.meaning.scope import Arbitrary, Value
@@ -215,14 +216,17 @@ class Translator:
         return self.applied(call, len(by), point)
 
     def moment(self, thing: Any) -> t.Expr:
-        name, parts = kind(thing), thing.args
-        if len(parts) != (2 if name == "Covariance" else 1):
-            raise MismatchError(f"a conditional {name} is out of the checker's reach")
+        name, count = kind(thing), 2 if kind(thing) == "Covariance" else 1
+        parts, conditions = thing.args[:count], thing.args[count:]
         values = [scalar(self.truth(part) if name == "Probability" else self.expr(part)) for part in parts]
-        context = self.theory.context()
+        variables = tuple(scalar(self.expr(each)) for each in conditions if kind(each) == "RandomSymbol")
+        events = tuple(self.truth(each) for each in conditions if kind(each) != "RandomSymbol")
+        if any(map(fixes_a_real, events)):
+            raise MismatchError(f"a {name} given the value of a real variable is out of the checker's reach")
+        check_something_is_random(self.theory.context())
         if name in ("Variance", "Covariance"):
-            return covariance(context, values[0], values[-1]).scalar
-        return mean(context, values[0]).scalar
+            return Average(events, variables).covariance(values[0], values[-1]).scalar
+        return Average(events, variables).mean(values[0]).scalar
 
     def matrix(self, thing: Any) -> Array:
         return matrix(thing, self.expr, self.matrix_symbol)

@@ -1,6 +1,6 @@
 """The meaning of a call: a definition, unfolded for the shapes of its arguments, or a declared function."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -151,6 +151,7 @@ def unfold(context: Context, syntax: s.Call, arguments: Sequence[Array]) -> Arra
         )
     result = body_of(inner, function, syntax)
     check_expectations(syntax, result, {symbol for symbol, each in passed.items() if each.is_random})
+    check_given(syntax, result, function, passed)
     for symbol in [symbol for symbol in passed if symbol not in result.entry.free]:
         check_no_namesake(function, symbol.partition("#")[0], syntax)
         result = needing(result, passed[symbol])
@@ -164,13 +165,28 @@ def unfold(context: Context, syntax: s.Call, arguments: Sequence[Array]) -> Arra
 def check_expectations(call: s.Call, body: Array, random_arguments: set[str]) -> None:
     """With g(t) := E[t Y], the mean in g(X) may be over X too, or over Y alone."""
     for mean in t.walk(body.entry) if random_arguments else ():
-        if isinstance(mean, t.Expectation):
+        if isinstance(mean, t.Expectation | t.Conditional):
             outcome = (t.Symbol(mean.term.names[0], (), True),)
-            symbols = (each for each in t.walk(mean) if isinstance(each, t.Symbol))
-            averaged = {each.name for each in symbols if each.indices[:1] == outcome}
+            given = t.Add(mean.given).free if isinstance(mean, t.Conditional) else frozenset()
+            symbols = (each for each in t.walk(mean.term) if isinstance(each, t.Symbol))
+            averaged = {each.name for each in symbols if each.indices[:1] == outcome} - given
             if averaged & random_arguments and averaged - random_arguments:
                 rewritings = r"\mathbb{E}[X Y]", r"X \mathbb{E}[Y]"
                 raise TwoReadingsError(Form.RANDOM_ARGUMENT, call.place, *rewritings)
+
+
+def check_given(call: s.Call, body: Array, function: Formula, passed: Mapping[str, Array]) -> None:
+    """With m(X) := E[Y | X] of a random X, m(Z) may be given Z, or be given that X has the value Z."""
+    means = (each for each in t.walk(body.entry) if isinstance(each, t.Conditional)) if passed else ()
+    for symbol in sorted(passed.keys() & {name for each in means for name in t.Add(each.given).free}):
+        name, argument = symbol.partition("#")[0], passed[symbol]
+        namesake = function.scope.get(name)
+        if isinstance(namesake, Value) and namesake.array.is_random and argument != namesake.array:
+            rewritings = (
+                rf"\mathbb{{E}}[... \mid {plain(call.arguments[-1])}]",
+                rf"\mathbb{{E}}[... \mid {name} = ...]",
+            )
+            raise TwoReadingsError(Form.RANDOM_ARGUMENT, call.place, *rewritings)
 
 
 def reached(context: Context, syntax: s.Node) -> frozenset[str]:

@@ -1,36 +1,37 @@
 """The meaning of expectations, variances and probabilities. Each is a mean over the outcomes."""
 
+from collections.abc import Iterable
+
 from derivations.notation import tree as t
-from derivations.notation.errors import CONDITIONAL, NotationError
-from derivations.notation.meaning import arrays, linear_algebra
+from derivations.notation.errors import NotationError
 from derivations.notation.meaning.arrays import OUTCOME, Array, ShapeError, scalar, unguarded
+from derivations.notation.meaning.averages import Average, random_names
 from derivations.notation.meaning.conditions import truth
 from derivations.notation.meaning.context import Context
 from derivations.notation.meaning.names.known import check_hidden
-from derivations.notation.meaning.scope import Given
+from derivations.notation.meaning.scope import Given, Held
 from derivations.notation.readings import Form
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import written
 
 
 def statistic(context: Context, syntax: s.Function) -> Array:
-    if syntax.name == "Pr":
-        return probability(context, syntax.arguments)
-    if syntax.over and syntax.over.mass and len(syntax.arguments) == 1 and not syntax.given:
-        return weighted_mean(context, syntax.over.variables, syntax.over.mass, *syntax.arguments)
-    operands = [context.array(each) for each in syntax.arguments]
-    if syntax.over:
-        check_script(context, syntax.over, operands)
-    for each in syntax.given:
-        constant, random = context.family(each), random_names(operands[0])
-        if constant.is_random:
-            raise NotationError(CONDITIONAL, each.place)
-        context.trace.given[Given(frozenset(random), unguarded(constant.entry.body).free, each.place)] = None
+    script = syntax.over
+    if script and script.mass and len(syntax.arguments) == 1 and not syntax.given + syntax.parameters:
+        return weighted_mean(context, script.variables, script.mass, *syntax.arguments)
+    operands = [
+        scalar(truth(context, each)) if syntax.name == "Pr" else context.array(each)
+        for each in syntax.arguments
+    ]
+    average = conditioned(context, syntax, random_in(operands))
+    if script:
+        average = average._replace(held=left_out(context, script, operands, average))
+    check_something_is_random(context)
     match syntax.name, operands:
-        case "E", [operand]:
-            return mean(context, operand)
+        case "E" | "Pr", [operand]:
+            return average.mean(operand)
         case ("Var" | "Cov", [_]) | ("Cov", [_, _]):
-            return covariance(context, operands[0], operands[-1])
+            return average.covariance(operands[0], operands[-1])
     raise ShapeError(f"{len(operands)} is not the number of arguments that this function takes")
 
 
@@ -51,16 +52,34 @@ def weighted_mean(context: Context, variables: tuple[s.Node, ...], mass: s.Node,
     return context.array(s.Cases(place, (total(s.product([mass, operand])),), (is_a_law,)))
 
 
-def probability(context: Context, events: tuple[s.Node, ...]) -> Array:
-    """Given an event, it is a ratio, which is defined only if that event has a chance."""
-    event, *given = (truth(context, each) for each in events)
-    if not given:
-        return mean(context, scalar(event))
-    if len(given) > 1 or fixes_a_real(given[0]):
-        beyond = "a probability given the value of a real variable is out of the checker's reach"
-        raise NotationError(beyond, events[1].place)
-    both, alone = (mean(context, scalar(each)).scalar for each in (event * given[0], given[0]))
-    return scalar(both / alone)
+def conditioned(context: Context, syntax: s.Function, random: frozenset[str]) -> Average:
+    """What follows the bar is an event, a random variable, or a constant with which the law was stated."""
+    events, variables = [], []
+    for each in (*syntax.given, *(syntax.over.given if syntax.over else ()), *syntax.parameters):
+        is_event = isinstance(s.bare(each), s.Condition)
+        array = scalar(truth(context, s.bare(each))) if is_event else context.family(each)
+        if each in syntax.parameters and (is_event or array.is_random):
+            raise NotationError(
+                r"what a mean is given follows a bar, as in `\mathbb{E}[Y \mid X]`", each.place
+            )
+        if is_event and not array.is_random:
+            raise NotationError(
+                "nothing in this event is random: `assume` it, or put its value in", each.place
+            )
+        if is_event and fixes_a_real(array.scalar):
+            beyond = (
+                "a mean or a probability given the value of a real variable is out of the checker's reach"
+            )
+            raise NotationError(
+                rf"{beyond}: give it the variable itself, as in `\mathbb{{E}}[Y \mid X]`", each.place
+            )
+        if is_event:
+            events.append(array.scalar)
+        elif array.is_random:
+            variables.append(array)
+        else:
+            context.trace.given[Given(random, unguarded(array.entry.body).free, each.place)] = None
+    return Average(tuple(events), tuple(variables))
 
 
 def fixes_a_real(condition: t.Expr) -> bool:
@@ -75,39 +94,39 @@ def random_side(equation: t.Indicator) -> t.Expr:
     return t.Add(tuple(side for side in equation.parts if OUTCOME.name in side.free))
 
 
-def check_script(context: Context, script: s.Drawn, operands: list[Array]) -> None:
-    """A mean over all that is random in it is the plain mean. One over less is a conditional one."""
+def left_out(context: Context, script: s.Drawn, operands: list[Array], average: Average) -> frozenset[str]:
+    """The random names that a script neither averages over nor is given. They must be independent of it."""
     named = [context.value(each.name) for each in script.variables if isinstance(each, s.Variable)]
     if len(named) < len(script.variables) or not all(each.array.is_random for each in named):
         raise NotationError("the script of a mean names whole random variables", script.place)
-    covered = set().union(*(random_names(each.array) for each in named))
-    if left_out := set().union(*map(random_names, operands)) - covered:
-        beyond = f"a mean that leaves `{min(left_out)}` random is out of the checker's reach"
-        raise NotationError(beyond, script.place)
     if script.law and named[0].drawn != script:
         raise NotationError(f"this script must repeat a line `random {written(script)}`", script.place)
+    over = random_in(each.array for each in named)
+    given = random_in([*average.given, *map(scalar, average.events)])
+    known = random_in(each for each in average.given if isinstance(unguarded(each.entry.body), t.Symbol))
+    if not (held := random_in(operands) - over - known):
+        return held
+    if given & (held | over) or any(each.definition for each in named):
+        raise NotationError(f"say in this script whether the mean is over `{min(held)}` too", script.place)
+    moving, still = (
+        frozenset().union(*(context.passed.get(name, {name}) for name in names))
+        for names in (over | given, held)
+    )
+    context.trace.given[Held(moving, still, script.place)] = None
+    context.trace.note(
+        Form.SOME_VARIABLES, f"the mean over {written(script)} leaves {', '.join(sorted(shown(held)))} random"
+    )
+    return held
 
 
-def random_names(array: Array) -> set[str]:
-    symbols = (each for each in t.walk(array.entry) if isinstance(each, t.Symbol))
-    return {each.name for each in symbols if each.indices[:1] == (OUTCOME,)}
+def shown(names: Iterable[str]) -> set[str]:
+    return {name.partition("#")[0] for name in names}
 
 
-def mean(context: Context, array: Array) -> Array:
+def random_in(arrays: Iterable[Array]) -> frozenset[str]:
+    return frozenset().union(*(random_names(each.entry) for each in arrays))
+
+
+def check_something_is_random(context: Context) -> None:
     if not t.OUTCOMES[1].free <= context.scope.keys():
         raise ShapeError(r"nothing here is random: declare a variable with `random X \in \mathbb{R}`")
-
-    def expectation(entry: t.Expr) -> t.Expr:
-        outcome = t.fresh(OUTCOME.name)
-        return t.Expectation(*t.OUTCOMES, t.Lambda((outcome,), t.rename(entry, {OUTCOME.name: outcome})))
-
-    return array.map(expectation)
-
-
-def covariance(context: Context, first: Array, second: Array) -> Array:
-    def centred(array: Array) -> Array:
-        if array.layout not in ("", "r"):
-            raise ShapeError(f"expected a number or a column here, not {array}")
-        return arrays.entrywise([array, mean(context, array)], "subtract", t.Expr.__sub__)
-
-    return mean(context, linear_algebra.multiply(centred(first), linear_algebra.transpose(centred(second))))

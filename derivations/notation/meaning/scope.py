@@ -40,6 +40,14 @@ class Given(NamedTuple):
     place: Place
 
 
+class Held(NamedTuple):
+    """A mean moves the random names among `moving`, while those among `still` keep their values."""
+
+    moving: frozenset[str]
+    still: frozenset[str]
+    place: Place
+
+
 class Caveat(NamedTuple):
     """A reading that only custom sets aside. A proof stands beside one, and a counterexample does not.
 
@@ -60,7 +68,7 @@ class Trace:
     differentiations: dict[Differentiation, None] = field(default_factory=dict)
     caveats: dict[Caveat, None] = field(default_factory=dict)
     hidden: dict[tuple[str, frozenset[str]], None] = field(default_factory=dict)  # with what is summed
-    given: dict[Given, None] = field(default_factory=dict)
+    given: dict[Given | Held, None] = field(default_factory=dict)
     names: dict[str, None] = field(default_factory=dict)
 
     def note(self, form: Form, choice: str) -> None:

@@ -188,15 +188,20 @@ class Restating:
         raise ShapeError(f"only a name from a `random` line can stand for `{name}`")
 
     def members(self, independence: Independent) -> Independent:
-        """Expressions are independent if all the random variables in them are, and no two share one."""
+        """Expressions are independent if the groups of random variables in them are, and no two share one."""
         variables = self.theory.declared.variables
-        members = []
+        groups: dict[str, list[tuple[str, int]]] = {}
         for name, count in independence.members:
             held = (
                 each for each in variables if each.kind != "constant" and each.name in self.values[name].free
             )
-            members += [(each.name, count) for each in ([self.variable_for(name)] if count else held)]
-        return Independent(tuple(members))
+            group = groups.setdefault(independence.leader(name), [])
+            group += [(each.name, count) for each in ([self.variable_for(name)] if count else held)]
+        goal = Independent.of(groups.values())
+        stated = [link.claim for link in self.theory.hypotheses if isinstance(link.claim, Independent)]
+        if any(each.together for each in stated) and not any(each.implies(goal) for each in stated):
+            raise ShapeError(f"no `independent` line says that {goal.listed} are independent")
+        return goal
 
     def function_for(self, function: Function) -> Callable[[t.Applied], t.Expr]:
         tokens = self.given.get(function.name)

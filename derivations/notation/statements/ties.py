@@ -8,11 +8,11 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import permutations
 
 from derivations.notation import tree as t
-from derivations.notation.claims import Claim, Law, Proposition
-from derivations.notation.errors import CONDITIONAL, NotationError, Place
+from derivations.notation.claims import Claim, Independent, Law, Proposition
+from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning.arrays import unguarded
 from derivations.notation.meaning.names.subjects import stem
-from derivations.notation.meaning.scope import Differentiation, Given, Trace
+from derivations.notation.meaning.scope import Differentiation, Given, Held, Trace
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements.theory import Theory
 
@@ -52,13 +52,33 @@ def is_a_recurrence(claim: Claim, name: str) -> bool:
     return False
 
 
-def check_parameters(theory: Theory, means: Iterable[Given]) -> None:
+def check_means(theory: Theory, means: Iterable[Given | Held]) -> None:
+    for each in means:
+        if isinstance(each, Given):
+            check_parameter(theory, *each)
+        else:
+            check_held(theory, *each)
+
+
+def check_parameter(theory: Theory, random: frozenset[str], constant: frozenset[str], place: Place) -> None:
     """E[y | x] of a constant x is the mean of y, if what is assumed of y was said with that very x."""
     reals = {each.name for each in theory.declared.variables if not each.domain.is_whole}
-    for random, constant, place in means:
-        about = (link.claim.free for link in theory.hypotheses if link.claim.free & random)
-        if not constant & reals or not constant & reals <= set().union(*about):
-            raise NotationError(CONDITIONAL, place)
+    about = (link.claim.free for link in theory.hypotheses if link.claim.free & random)
+    if not constant & reals or not constant & reals <= set().union(*about):
+        beyond = (
+            "a mean given a constant on which no hypothesis makes it depend is out of the checker's reach"
+        )
+        raise NotationError(f"{beyond}: declare it with `random`, or leave it out", place)
+
+
+def check_held(theory: Theory, moving: frozenset[str], still: frozenset[str], place: Place) -> None:
+    """E_X[g(X, Y)] may draw X by its own law, or by its law given Y. They agree if those are independent."""
+    random = {each.name for each in theory.declared.variables if each.kind != "constant"}
+    goal = Independent.of([(name, 0) for name in names & random] for names in (moving, still))
+    stated = (link.claim for link in theory.hypotheses if isinstance(link.claim, Independent))
+    if not any(each.implies(goal) for each in stated):
+        conditional = rf"\mathbb{{E}}[... \mid {', '.join(sorted(still & random))}]"
+        raise TwoReadingsError(Form.SOME_VARIABLES, place, f"independent {goal.listed}", conditional)
 
 
 def check_marks(differentiations: Collection[Differentiation]) -> None:

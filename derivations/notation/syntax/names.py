@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
-from derivations.notation.errors import CONDITIONAL, NotationError, Place
+from derivations.notation.errors import NotationError, Place
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.conditions import condition, is_condition
 from derivations.notation.syntax.cursor import Cursor, Parse, texts
@@ -89,10 +89,15 @@ def piece(token: Token) -> s.Node:
 
 def drawn(tokens: list[Token], parse: Parse) -> s.Drawn:
     r"""`x, y`, or `(x, y) \sim P`. A law that holds any other name is more than a label."""
-    (subject, *laws), marks = split(tokens, r"\sim", r"\mid", "|")
+    sides, bars = split(tokens, r"\mid", "|")
+    if len(bars) == 1 and all(sides) and r"\sim" not in texts(tokens):
+        runs = split(sides[1], ",", ";")[0]
+        given = (condition(run, parse) if is_condition(run) else parse(run) for run in runs)
+        return replace(drawn(sides[0], parse), given=tuple(given))
+    if bars:
+        raise NotationError(r"write the script of a conditional mean as `y \mid x`", bars[-1].place)
+    (subject, *laws), _ = split(tokens, r"\sim")
     place, variables = tokens[0].place, tuple(map(parse, split(subject, ",")[0]))
-    if set(texts(marks)) - {r"\sim"}:
-        raise NotationError(CONDITIONAL, marks[-1].place)
     if len(laws) > 1 or (laws and len(variables) > 1):
         raise NotationError(r"write one joint distribution, as in `(x, y) \sim P`", place)
     if len(variables) == 1 and isinstance(variables[0], s.Brackets):

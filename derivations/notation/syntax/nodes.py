@@ -197,7 +197,8 @@ class Function(Placed):
     is_bare: bool = False
     power: int = 1
     over: "Drawn | None" = None
-    given: tuple["Node", ...] = ()  # the parameters of a mean, as in E[y | x]
+    given: tuple["Node", ...] = ()  # what follows the bar of a mean: events, variables and parameters
+    parameters: tuple["Node", ...] = ()  # what follows its operand with no bar, as in E[y; θ]
 
 
 @node
@@ -210,6 +211,7 @@ class Drawn(Placed):
     variables: tuple["Node", ...]
     law: str
     mass: "Node | None" = field(default=None, compare=False)
+    given: tuple["Node", ...] = ()  # the x of `y \mid x`
 
 
 @node

@@ -240,12 +240,15 @@ class Parser(Cursor):
         if not self.at("(", "[", r"\{"):
             return s.Function(place, name, (self.bare_operand(command), *base), True, int(power), over)
         inside = enclosures.brackets(self, self.within)
-        if inside.bars:
+        if len(inside.bars) > (name in ("Var", "Cov")):
             self.fail(f"a conditional `{command.text}` is out of the checker's reach", inside.place)
         if name == "log" and len(inside.parts) > 1:
             self.fail(f"`{command.text}` takes one argument", inside.place)
         self.check_what_follows(command, inside)
-        found = s.Function(place, name, (*inside.parts, *base), False, int(power), over)
+        bar = min(inside.bars, default=len(inside.parts))
+        found = s.Function(
+            place, name, (*inside.parts[:bar], *base), False, int(power), over, inside.parts[bar:]
+        )
         return names.decorated(found, self, self.within)
 
     def check_what_follows(self, command: Token, brackets: s.Brackets) -> None:

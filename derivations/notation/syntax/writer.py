@@ -80,9 +80,9 @@ def written(syntax: s.Node) -> str:
             return rf"{plain(element)} \in {written(members)}"
         case s.Span(_, low, high):
             return rf"\{{{plain(low)}, \dots, {plain(high)}\}}"
-        case s.Drawn(_, variables, law):
+        case s.Drawn(_, variables, law, _, given):
             together = f"({listed(variables)})" if len(variables) > 1 else listed(variables)
-            return together + rf" \sim {law}" * bool(law)
+            return together + rf" \sim {law}" * bool(law) + rf" \mid {listed(given)}" * bool(given)
         case s.Listing(_, direction, items):
             cells = [*map(plain, items)]
             return grid("pmatrix", [cells] if direction == "row" else zip(cells))
@@ -174,12 +174,10 @@ def function_of(syntax: s.Function) -> str:
             return rf"\log_{{{plain(base)}}}({plain(argument)})"
         case "positive part", _:
             return rf"\max({inside}, 0)"
-        case "Pr", (event, given):
-            return rf"{v.PROBABILITY}({plain(event)} \mid {plain(given)})"
-        case "E", _:
-            script = f"_{{{written(syntax.over)}}}" if syntax.over and syntax.over.mass else ""
-            return f"{v.EXPECTATION}{script}[{inside}]"
-    return COMMANDS[syntax.name] + f"^{syntax.power}" * (syntax.power != 1) + f"({inside})"
+    script = f"_{{{written(syntax.over)}}}" if syntax.over else ""
+    inside += rf" \mid {listed(syntax.given)}" if syntax.given else ""
+    brackets = f"[{inside}]" if syntax.name == "E" else f"({inside})"
+    return COMMANDS[syntax.name] + f"^{syntax.power}" * (syntax.power != 1) + script + brackets
 
 
 def grid(environment: str, rows: Iterable[Iterable[str]]) -> str:

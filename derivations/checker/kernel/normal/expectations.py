@@ -6,31 +6,19 @@ Two members of an independent family are independent only if they differ, so the
     E[X_i X_j] = δ_ij E[X_i²] + (1 - δ_ij) E[X_i] E[X_j]
 """
 
-from collections.abc import Mapping
 from contextlib import suppress
 from itertools import combinations, product
 from typing import NamedTuple
 
 from derivations.checker.kernel.keys import key
+from derivations.checker.kernel.normal.conditioning import Mean, apart, opened, tower
 from derivations.checker.kernel.normal.conditions import complement
 from derivations.checker.kernel.normal.forms import Forms
+from derivations.checker.kernel.normal.independence import Member, member, members
 from derivations.checker.kernel.polynomial import Monomial, Poly, add, term_of
 from derivations.checker.kernel.wellformed import UndefinedError
 from derivations.notation import tree as t
-
-Group = Mapping[str, int]  # the members of one `Independent`
-
-
-class Member(NamedTuple):
-    """One of some independent variables. With no `indices`, it stands for any member of its family."""
-
-    name: str
-    indices: tuple[t.Expr, ...] | None
-
-    def as_seen_outside(self, varying: set[str]) -> "Member":
-        """It may be any member, if its indices depend on a name that varies."""
-        is_fixed = all(varying.isdisjoint(index.free) for index in self.indices or ())
-        return self if is_fixed else Member(self.name, None)
+from derivations.notation.claims import Independent
 
 
 class Block(NamedTuple):
@@ -40,44 +28,52 @@ class Block(NamedTuple):
     members: tuple[Member, ...]
 
 
-def expectation(forms: Forms, expr: t.Expectation) -> Poly:
+def expectation(forms: Forms, expr: t.Expectation | t.Conditional) -> Poly:
     forms.require(expr, expr.low, "≤", expr.high)
     inner, outcome = forms.under(expr.term, *t.OUTCOMES)
+    mean, term = (
+        opened(inner, outcome, expr)
+        if isinstance(expr, t.Conditional)
+        else (Mean(outcome), expr.term(outcome))
+    )
     means = []
-    for monomial, coefficient in inner.normal(expr.term(outcome)).items():
+    for monomial, coefficient in inner.normal(term).items():
         random = tuple(pair for pair in monomial if outcome.name in pair[0].tree.free)
         fixed = {tuple(pair for pair in monomial if pair not in random): coefficient}
-        means.append(forms.times(fixed, mean_of(forms, outcome, random)) if random else fixed)
+        means.append(forms.times(fixed, mean_of(forms, mean, random)) if random else fixed)
     return add(*means)
 
 
-def mean(outcome: t.Symbol, body: t.Expr) -> t.Expectation:
-    return t.Expectation(*t.OUTCOMES, t.Lambda((outcome.name,), body))
-
-
-def mean_of(forms: Forms, outcome: t.Symbol, monomial: Monomial) -> Poly:
+def mean_of(forms: Forms, mean: Mean, monomial: Monomial) -> Poly:
     """The mean of a monomial whose factors are all random."""
     with suppress(UndefinedError):
-        if whole := sum_outside(outcome, monomial):
-            return forms.normal(whole)
-        for group in (dict(each.members) for each in forms.independent):
-            blocks = blocks_of(outcome, monomial, group)
+        if simpler := sum_outside(mean, monomial) or tower(forms, mean, monomial):
+            return forms.normal(simpler)
+        if mean.given and (factors := apart(forms, mean, monomial)):
+            return forms.normal(factors)
+        for group in () if mean.given else forms.independent:
+            blocks = blocks_of(mean.outcome, monomial, group)
             if len(blocks) > 1:
-                return split(forms, outcome, blocks, frozenset())
-            if blocks and (each_apart := product_outside(outcome, monomial, group)):
+                return split(forms, mean, group, blocks, frozenset())
+            if blocks and (each_apart := product_outside(mean.outcome, monomial, group)):
                 return forms.normal(each_apart)
-    return forms.settled(mean(outcome, term_of(monomial)))
+    return forms.settled(mean.of(term_of(monomial)))
 
 
-def sum_outside(outcome: t.Symbol, monomial: Monomial) -> t.Sum | None:
+def sum_outside(mean: Mean, monomial: Monomial) -> t.Sum | None:
     """E[c Σ a_i] is Σ E[c a_i], if the range is not random."""
     index = t.Symbol(t.fresh(""), (), True)
     for base, power in monomial:
         whole = base.tree
-        if isinstance(whole, t.Sum) and power.denominator == 1 and power > 0 and is_fixed(whole, outcome):
+        if (
+            isinstance(whole, t.Sum)
+            and power.denominator == 1
+            and power > 0
+            and is_fixed(whole, mean.outcome)
+        ):
             others = ((each, times - (each == base)) for each, times in monomial)
             term = term_of(pair for pair in others if pair[1]) * whole.term(index)
-            return t.Sum(whole.low, whole.high, t.Lambda((index.name,), mean(outcome, term)))
+            return t.Sum(whole.low, whole.high, t.Lambda((index.name,), mean.of(term)))
     return None
 
 
@@ -85,25 +81,7 @@ def is_fixed(whole: t.Sum | t.Product, outcome: t.Symbol) -> bool:
     return outcome.name not in whole.low.free | whole.high.free
 
 
-def members(expr: t.Expr, outcome: t.Symbol, group: Group) -> list[Member] | None:
-    """The members of which the expression is a function, or None if chance enters it in another way too."""
-    if outcome.name not in expr.free:
-        return []
-    found, parts = [], expr.parts
-    if isinstance(expr, t.Symbol):
-        if expr.name not in group or len(parts) <= group[expr.name] or parts[0] != outcome:
-            return None
-        parts = parts[1:]
-        found.append(Member(expr.name, parts[: group[expr.name]]))
-    for part in parts:
-        if (inside := members(part, outcome, group)) is None:
-            return None
-        found += inside
-    varying = {outcome.name, *(expr.names if isinstance(expr, t.Lambda) else ())}
-    return [each.as_seen_outside(varying) for each in dict.fromkeys(found)]
-
-
-def blocks_of(outcome: t.Symbol, monomial: Monomial, group: Group) -> list[Block]:
+def blocks_of(outcome: t.Symbol, monomial: Monomial, group: Independent) -> list[Block]:
     """The factors, gathered so that no two blocks plainly share a member. Empty, if the group lacks one."""
     blocks: list[Block] = []
     for pair in monomial:
@@ -123,38 +101,46 @@ def overlap(pair: tuple[Member, Member]) -> bool:
 
 
 def split(
-    forms: Forms, outcome: t.Symbol, blocks: list[Block], apart: frozenset[tuple[Member, Member]]
+    forms: Forms,
+    mean: Mean,
+    group: Independent,
+    blocks: list[Block],
+    unlike: frozenset[tuple[Member, Member]],
 ) -> Poly:
-    """The mean of the product of the blocks, wherever the members of each pair in `apart` differ."""
+    """The mean of the product of the blocks, wherever the members of each pair in `unlike` differ."""
     pairs = (pair for a, b in combinations(blocks, 2) for pair in product(a.members, b.members))
     for a, b in pairs:
-        if a.name != b.name or (a, b) in apart:
+        if a.name != b.name or (a, b) in unlike:
             continue
         assert a.indices is not None and b.indices is not None
         if same := forms.normal(t.Mul(tuple(map(t.Delta, a.indices, b.indices)))):
             whole = term_of(pair for block in blocks for pair in block.factors)
             kept, dropped = sorted((a.indices, b.indices), key=lambda indices: [*map(key, indices)])
-            if_same = forms.normal(mean(outcome, merged(whole, outcome, Member(a.name, dropped), kept)))
-            if_not = split(forms, outcome, blocks, apart | {(a, b)})
+            if_same = forms.normal(mean.of(merged(whole, mean.outcome, group, Member(a.name, dropped), kept)))
+            if_not = split(forms, mean, group, blocks, unlike | {(a, b)})
             return add(forms.times(same, if_same), forms.times(complement(same), if_not))
-    return forms.normal(t.Mul(tuple(mean(outcome, term_of(block.factors)) for block in blocks)))
+    return forms.normal(t.Mul(tuple(mean.of(term_of(block.factors)) for block in blocks)))
 
 
-def merged(expr: t.Expr, outcome: t.Symbol, old: Member, new: tuple[t.Expr, ...]) -> t.Expr:
+def merged(
+    expr: t.Expr, outcome: t.Symbol, group: Independent, old: Member, new: tuple[t.Expr, ...]
+) -> t.Expr:
     """The expression with one member read at other indices, which `substitute` keeps from being captured."""
     holes = tuple(t.Symbol(t.fresh(""), (), True) for _ in new)
 
     def visit(part: t.Expr) -> t.Expr:
         if outcome.name not in part.free:
             return part
-        if isinstance(part, t.Symbol) and Member(part.name, part.indices[1 : len(new) + 1]) == old:
+        if isinstance(part, t.Symbol) and member(part, outcome, group) == old:
             return t.Symbol(part.name, (outcome, *holes, *part.indices[len(new) + 1 :]), part.integer)
+        if isinstance(part, t.Conditional) and outcome.name in part.outcome.free:
+            raise UndefinedError(part)  # it reads a member where this does not look
         return part.map(visit)
 
     return t.substitute(visit(expr), {hole.name: index for hole, index in zip(holes, new, strict=True)})
 
 
-def product_outside(outcome: t.Symbol, monomial: Monomial, group: Group) -> t.Product | None:
+def product_outside(outcome: t.Symbol, monomial: Monomial, group: Independent) -> t.Product | None:
     """E[Π a_i] is Π E[a_i], if each a_i reads only members whose first index is i. So is E[exp Σ log a_i]."""
     index = t.Symbol(t.fresh(""), (), True)
     ranges, terms = set[t.Axis](), []
@@ -168,7 +154,7 @@ def product_outside(outcome: t.Symbol, monomial: Monomial, group: Group) -> t.Pr
     read = members(term, outcome, group)
     if len(ranges) > 1 or read is None or not all(each.indices and each.indices[0] == index for each in read):
         return None
-    return t.Product(*ranges.pop(), t.Lambda((index.name,), mean(outcome, term)))
+    return t.Product(*ranges.pop(), t.Lambda((index.name,), Mean(outcome).of(term)))
 
 
 def as_product(expr: t.Expr, outcome: t.Symbol) -> t.Product | None:

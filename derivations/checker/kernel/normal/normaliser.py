@@ -62,7 +62,7 @@ class Normaliser(Forms):
                 return sums.infinite(self, expr)
             case t.Greatest():
                 return sums.greatest(self, expr)
-            case t.Expectation():
+            case t.Expectation() | t.Conditional():
                 return expectations.expectation(self, expr)
             case t.Applied():
                 return self.applied(expr)

@@ -5,6 +5,7 @@ its index bound, and each of its monomials is summed apart. What is left of one 
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 from typing import cast
@@ -93,18 +94,20 @@ def picked_by_chance(
     forms: Forms, low: t.Expr, high: t.Expr, index: t.Symbol, monomial: Monomial
 ) -> t.Expr | None:
     """Σ g_k E[δ(Z - k)] is E[g_Z], if Z is in the range at every outcome."""
-    means = [base for base, _ in monomial if isinstance(base.tree, t.Expectation)]
+    means = [base for base, _ in monomial if isinstance(base.tree, t.Expectation | t.Conditional)]
     means = [base for base in means if index.name in base.tree.free]
     if len(means) != 1 or (means[0], 1) not in monomial:
         return None
-    mean = cast(t.Expectation, means[0].tree)
+    mean = cast(t.Expectation | t.Conditional, means[0].tree)
+    if index.name in replace(mean, term=t.Lambda((), t.ZERO)).free:  # it is in what is given
+        return None
     inner, outcome = forms.bind(*t.OUTCOMES)  # this has the name of `index`, so that is renamed
     k = t.Symbol(t.fresh(""), (), True)
     rest = t.substitute(term_of(pair for pair in monomial if pair[0] not in means), {index.name: k})
     body = t.substitute(mean.term.body, {index.name: k, mean.term.names[0]: outcome})
     if not (root := picked(inner, low, high, k, body.factors if isinstance(body, t.Mul) else [body])):
         return None
-    return t.Expectation(*t.OUTCOMES, t.Lambda((outcome.name,), t.substitute(rest * body, {k.name: root})))
+    return replace(mean, term=t.Lambda((outcome.name,), t.substitute(rest * body, {k.name: root})))
 
 
 def shifted(whole: t.Sum, index: t.Symbol) -> t.Sum | None:

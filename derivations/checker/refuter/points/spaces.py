@@ -34,7 +34,7 @@ def group(entries: Sequence[Cell], independent: Sequence[Independent]) -> list[l
     for name, indices in entries:
         # The member that it is part of, in each hypothesis that names it.
         members = {
-            at: (name, indices[:depth])
+            at: (hypothesis.leader(name), indices[:depth])
             for at, hypothesis in enumerate(independent)
             for each, depth in hypothesis.members
             if each == name

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from derivations.notation.errors import CONDITIONAL, NotationError
-from derivations.notation.meaning.names import lookup
+from derivations.notation.errors import NotationError
+from derivations.notation.meaning.names import dots, lookup
 from derivations.notation.meaning.names.known import Applied, Known, around, core, unfolded
 from derivations.notation.meaning.names.reach import bound_by
 from derivations.notation.meaning.names.subjects import stem
@@ -17,11 +17,12 @@ from derivations.notation.text import vocabulary as v
 def event(known: Known, head: s.Node, brackets: s.Brackets) -> s.Node | None:
     """A condition in brackets belongs to the P or the 1 before it, whatever those letters stand for."""
     letter = head.letter if isinstance(head, s.Name) and not head.below and not head.above else ""
-    if not all(map(lookup.is_condition, brackets.parts)) or len(brackets.parts) != len(brackets.bars) + 1:
+    bar = min(brackets.bars, default=len(brackets.parts))
+    if bar > 1 or len(brackets.bars) > 1 or not lookup.is_condition(brackets.parts[0]):
         return None
-    conditions = known.each(tuple(map(s.bare, brackets.parts)))
+    conditions = known.each((s.bare(brackets.parts[0]),))
     if letter in v.PROBABILITIES and letter not in known:
-        return s.Function(head.place, "Pr", conditions)
+        return s.Function(head.place, "Pr", conditions, given=after_the_bar(known, brackets.parts[bar:]))
     if brackets.bars:
         return None
     if (letter in lookup.INDICATORS and letter not in known) or head == s.Number(head.place, "1"):
@@ -38,21 +39,26 @@ def expectation(known: Known, head: s.Name, after: list[s.Node]) -> Applied | No
     over, known = weights(known, head) or (script(known, head), known)
     mean = s.Function(head.place, "E", (), over=over)
     if head.above:
-        raise NotationError(CONDITIONAL, head.place)
+        raise NotationError("a mean with a superscript is out of the checker's reach", head.place)
     match core(after[0]):
         case s.Function(_, "positive part", (inside,)):
             rewritings = f"({v.EXPECTATION}[{plain(inside)}])_+", f"{v.EXPECTATION}[({plain(inside)})_+]"
             raise TwoReadingsError(Form.POWER_OF_FUNCTION, head.place, *rewritings)
-        case s.Brackets(_, (operand, *given), _, bars) if given:
-            if bars not in ((), (1,)) or not all(isinstance(each, s.Name) for each in given):
-                raise NotationError(CONDITIONAL, head.place)
-            mean = replace(mean, arguments=(known(operand),), given=known.each(tuple(given)))
-            return Applied(around(known, after[0], mean))
+        case s.Brackets(_, (operand, *others), _, bars) as brackets if others:
+            if bars not in ((), (1,)):
+                raise NotationError(r"write a conditional mean as `\mathbb{E}[Y \mid X, Z]`", head.place)
+            rest = after_the_bar(known, tuple(others))
+            mean = replace(mean, given=rest) if bars else replace(mean, parameters=rest)
+            return closed_mean(known, mean, replace(brackets, parts=(operand,), bars=()), after)
         case s.Brackets(opener=opener) as brackets if opener != "(" or isinstance(s.bare(brackets), s.Name):
             return closed_mean(known, mean, brackets, after)
         case s.Brackets():
             return open_mean(known, mean, after)
     return open_mean(known, mean, after) if head.letter == v.EXPECTATION else None
+
+
+def after_the_bar(known: Known, parts: tuple[s.Node, ...]) -> tuple[s.Node, ...]:
+    return dots.in_list(known, parts, "column")
 
 
 def closed_mean(known: Known, mean: s.Function, brackets: s.Brackets, after: list[s.Node]) -> Applied:
@@ -61,7 +67,11 @@ def closed_mean(known: Known, mean: s.Function, brackets: s.Brackets, after: lis
     whole = around(known, after[0], replace(mean, arguments=(operand,)))
 
     def rewritings(length: int) -> tuple[str, str]:
-        long = replace(mean, arguments=(known(s.product(after[:length])),))
+        unbarred = [
+            replace(after[0], base=brackets) if isinstance(after[0], s.Power) else brackets,
+            *after[1:],
+        ]
+        long = replace(mean, arguments=(known(s.product(unbarred[:length])),))
         return written(long), written(around(known, after[0], s.Brackets(mean.place, (core(whole),))))
 
     if isinstance(whole, s.Power):
@@ -115,7 +125,9 @@ def labelled(known: Known, drawn: s.Drawn) -> s.Drawn:
     if drawn.mass and not drawn.law:
         beyond = "a mean under a law that has parameters, and no definition, is out of the checker's reach"
         raise NotationError(beyond, drawn.place)
-    return s.Drawn(drawn.place, known.each(drawn.variables), drawn.law)
+    return s.Drawn(
+        drawn.place, known.each(drawn.variables), drawn.law, given=after_the_bar(known, drawn.given)
+    )
 
 
 def is_a_mean(syntax: s.Node) -> bool:

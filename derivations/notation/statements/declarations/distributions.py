@@ -20,7 +20,7 @@ from derivations.notation.statements.theory import Theory
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import atom, written
 from derivations.notation.text.lines import Line
-from derivations.notation.text.tokens import Token, split
+from derivations.notation.text.tokens import Token, partner, split
 
 LABELS = (*DENSITIES, "D", r"\mathcal{D}")  # any other letter may name a law that a reader knows
 
@@ -34,6 +34,8 @@ def is_named_only(theory: Theory, law: s.Node) -> bool:
 def drawn_from(theory: Theory, line: s.Drawn) -> Theory:
     """The label lets a mean's script say where its variables come from. It says nothing else."""
     line = labelled(theory.known(), line)
+    if line.given:
+        raise NotationError("a conditional distribution is out of the checker's reach", line.place)
     values = (each for each in theory.scope.values() if isinstance(each, Value))
     if any(each.drawn and each.drawn.law == line.law for each in values):
         raise NotationError("two variables with one distribution are out of the checker's reach", line.place)
@@ -82,14 +84,23 @@ def check_is_a_variance(spread: s.Node) -> None:
 def independent(theory: Theory, line: Line) -> Theory:
     body, tail = line.halves()
     over = indexed(theory, tail, line.place)
-    members = [member(over, run, line.place) for run in split(body, ",")[0]]
-    if len(dict(members)) < len(members) or (len(members) == 1 and not members[0][1]):
+    groups = [[member(over, each, line.place) for each in bracketed(run)] for run in split(body, ",")[0]]
+    found = Independent.of([(name, len(indices)) for name, indices in group] for group in groups)
+    if len(found.free) < sum(map(len, groups)) or (len(groups) == 1 and not found.members[0][1]):
         raise NotationError("name two random variables, each once, or the members of a family", line.place)
-    return theory.assuming([Link(Independent(tuple(members)), line.place)])
+    if any(indices != group[0][1] for group in groups for _, indices in group):
+        raise NotationError("names in one pair of brackets take the same indices", line.place)
+    return theory.assuming([Link(found, line.place)])
 
 
-def member(over: Binder, tokens: list[Token], place: Place) -> tuple[str, int]:
-    """A random variable, and how many of its indices run over the whole of their ranges."""
+def bracketed(tokens: list[Token]) -> list[list[Token]]:
+    """The names in `(x, y)`, which make one member between them."""
+    is_a_group = bool(tokens) and tokens[0].text == "(" and partner(tokens, 0) == len(tokens) - 1
+    return split(tokens[1:-1], ",")[0] if is_a_group else [tokens]
+
+
+def member(over: Binder, tokens: list[Token], place: Place) -> tuple[str, tuple[t.Expr, ...]]:
+    """A random variable, and those of its indices that run over the whole of their ranges."""
     array = over.theory.array(tokens, place)
     entry = arrays.unguarded(array.entry.body)
     if isinstance(entry, t.Symbol) and entry.indices[:1] == (OUTCOME,):
@@ -99,6 +110,6 @@ def member(over: Binder, tokens: list[Token], place: Place) -> tuple[str, int]:
         written, own = entry.indices[1 : 1 + count], entry.indices[1 + count :]
         is_whole = [axes.pop(index, None) for index in written] == [*variable.axes[1 : 1 + count]]
         if is_whole and [index.free for index in own] == [{name} for name in array.entry.names]:
-            return entry.name, count
+            return entry.name, written
     wanted = r"a name from a `random` line, or `X_i` with a `for` over all of its members"
-    raise NotationError(f"expected {wanted}", tokens[0].place)
+    raise NotationError(f"expected {wanted}", tokens[0].place if tokens else place)

@@ -24,7 +24,7 @@ from derivations.notation.statements.theory import Theory
 from derivations.notation.statements.ties import (
     check_derivatives,
     check_marks,
-    check_parameters,
+    check_means,
     check_sums,
     check_takeover,
     doubt_functions,
@@ -119,7 +119,7 @@ def step(theory: Theory, over: Binder, said: Said, place: Place, caveats: list[C
     traces = [side.trace for side in said.sides]
     derivatives = (each for trace in traces for each in trace.differentiations)
     check_derivatives(theory, derivatives, [*over.given, *said.supposed])
-    check_parameters(theory, (each for trace in traces for each in trace.given))
+    check_means(theory, (each for trace in traces for each in trace.given))
     check_sums(theory, (each for trace in traces for each in trace.hidden), place)
     doubt_functions(theory, said.claims, place, traces[0])
     check_takeover(theory, over.points, {name for trace in traces for name in trace.names}, place)

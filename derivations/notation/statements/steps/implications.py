@@ -66,7 +66,7 @@ def check_pointwise(over: Binder, given: Said, follows: Said, link: Token) -> No
         rewritings = f"assume {given.text}", rf"\mathbb{{1}}[{given.text}]"
         if not follows.holds(outcome):
             raise TwoReadingsError(Form.OUTCOMES, link.place, *rewritings)
-        if any(isinstance(each, t.Expectation) for each in nodes_of(follows)):
+        if any(isinstance(each, t.Expectation | t.Conditional) for each in nodes_of(follows)):
             trace.doubt(Form.OUTCOMES, link.place, *rewritings)
     for point in filter(given.holds, over.points.values()):
         rewritings = f"assume {given.text} for ...", f"show {follows.text}"
