@@ -34,6 +34,11 @@ define H := X A
 define G := \tanh(H)
 define E := \sum_{i, j} G_{ij} Z_{ij}
 """
+GATE = r"""
+define z := X x
+define g := \sigma(z)
+define N := y^T g
+"""
 POSITIVE = r"let r \in \R_{>0}^d" "\n"
 CUBIC = "define f(t) := t^3\n"
 RANDOM = r"random U \in \R^d" "\n"
@@ -150,6 +155,16 @@ NEIGHBOURS = [
     (r"let i \in 1..n", "X_{i,:}^T w", "(X w)_i", "(Z w)_i"),
     (r"let W \in \R^{m \times (d + n)}", "W [x, y]", "W" + matrix("x", "y"), "0"),
     ("", r"(y_i u_j)_{n \times d}", "y u^T", "X"),
+    (LAYERS, d("L", "z") + d("", "X") + "(X x)", "(z - y) x^T", "z x^T"),
+    (GATE, d("g", "z"), r"\sigma'(z)", r"\sigma(z)"),
+    (GATE, d("N", "z"), d("N", "g") + r"\odot" + d("g", "z"), r"\sigma'(z)"),
+    (BATCH, d("G", "H"), r"1 - G \odot G", "G"),
+    (r"assume \det A > 0", d(r"(\log \det A + u^T A^{-1} v)", "A^{-1}"), "u v^T - A^T", "u v^T + A^T"),
+    ("assume a > 0", d(r"\log a", "a^{-1}"), "-a", "a"),
+    (r"assume \det A \ne 0", "A^{-2} A", "A^{-1}", "A"),
+    ("define f(a, b) := a b^2", r"\nabla f(b, a)", "(a^2, 2 a b)", "(b^2, 2 a b)"),
+    ("define f(a, b) := a b^2", r"\nabla^2 f", matrix("0 & 2 b", "2 b & 2 a"), "0"),
+    (r"let g: \R \times \R \to \R", r"\nabla_t g(t, t^2)", r"\nabla g(t, t^2) \cdot (1, 2 t)", "0"),
     ("", r"\sigma'(u)", r"\sigma(u) (1 - \sigma(u))", r"\sigma(u) (1 - u)"),
     ("", r"X^T y \sigma'(u)", r"\sigma'(u) \odot (X^T y)", "X^T y"),
     ("define J(w) := w^T A w", r"\nabla J", "(A + A^T) w", "2 A w"),
@@ -177,6 +192,7 @@ BY_CUSTOM = [
     (r"define f_w(x) := w^T x", r"\nabla_w f_w(x) = \nabla f_w(x)", "x", "w"),
 ]
 REFUSED = [
+    (SQUARE, d("p", "x") + r"= (A_{11}, \dots, A_{dd})", "cannot compare"),
     ("", r"\|u\|_A^2 = u^T A u", "As it was read, this is undefined"),
     ("", "(n, m) = (m, n)", "an inner product"),
     ("", "(u, 0) = 0", "an inner product"),

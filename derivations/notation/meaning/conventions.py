@@ -17,6 +17,10 @@ class Layout(Enum):
     NUMERATOR = "a Jacobian has a row for each output, and a derivative of a number by a column is a row"
 
 
+class Diagonal(Enum):
+    BY_ENTRY = "the derivative of what acts entry by entry is the array of its slopes"
+
+
 class Square(Enum):
     LENGTH = "the square of a vector is its squared length"
     ENTRIES = "the square of a vector is taken entry by entry"

@@ -22,6 +22,7 @@ from derivations.notation.meaning import (
 from derivations.notation.meaning.arrays import Array, ShapeError
 from derivations.notation.meaning.context import Context
 from derivations.notation.meaning.derivatives.points import evaluated
+from derivations.notation.meaning.derivatives.slopes import slope
 from derivations.notation.meaning.names.known import core
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
@@ -72,7 +73,7 @@ def lower(context: Context, syntax: s.Node) -> Array | t.Expr:
         case s.Cases():
             return conditions.cases(context, syntax)
         case s.Call():
-            return derivatives.slope(context, syntax) if syntax.slopes else calls.call(context, syntax)
+            return slope(context, syntax) if syntax.slopes else calls.call(context, syntax)
         case s.Derivative():
             return derivatives.derivative(context, syntax)
         case s.Evaluated():

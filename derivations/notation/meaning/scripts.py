@@ -195,8 +195,11 @@ def power(context: Context, syntax: s.Power) -> Array | t.Expr:
         return broadcasting.power(context, syntax, array, exponent)
     if inverts:
         return linear_algebra.inverse(array)
+    match s.bare(syntax.exponent):
+        case s.Negated(_, s.Number() as times):
+            return linear_algebra.inverse(context.array(replace(syntax, exponent=times)))
     if not isinstance(exponent, t.Number) or exponent.value not in range(1, 9):
-        raise ShapeError("a power of a matrix is -1, or a number from 1 to 8")
+        raise ShapeError("a power of a matrix is a number from 1 to 8, or from -8 to -1")
     if isinstance(syntax.base, s.Function) and syntax.base.name in functions.ACTIVATIONS:
         factor = written(syntax.base)
         raise TwoReadingsError(Form.DOT, syntax.place, f"{factor} {factor}", rf"{factor} \odot {factor}")

@@ -1,4 +1,4 @@
-"""Lays partial derivatives out as an array, and multiplies those of a chain rule.
+"""Takes partial derivatives, lays them out as an array, and multiplies those of a chain rule.
 
 Books differ on where each partial derivative goes, so a Jacobian needs the block's `Layout`. Many also write
 a chain rule as a product that only looks like one of matrices: it sums over the entries of the shared name.
@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 from derivations.notation import tree as t
 from derivations.notation.meaning import arrays, linear_algebra
-from derivations.notation.meaning.arrays import Array, ShapeError, build
+from derivations.notation.meaning.arrays import Array, ShapeError, build, within
 from derivations.notation.meaning.context import Context
-from derivations.notation.meaning.conventions import Layout
+from derivations.notation.meaning.conventions import Diagonal, Layout
+from derivations.notation.meaning.derivatives.targets import Target
 from derivations.notation.readings import Form
 from derivations.notation.syntax import nodes as s
 
@@ -22,19 +23,46 @@ NO_LAYOUT = "a Jacobian has two layouts, so it cannot stand in a set-up block: m
 
 
 class Partials(NamedTuple):
-    """Of each entry of an array with the layout `of`, by each of one with the layout `by`, in that order."""
+    """Of each entry of an array with the layout `of`, by each of one with the layout `by`, in that order.
+
+    They are diagonal if the two have one shape, and each entry of the one holds only its own of the other.
+    """
 
     of: str
     by: str
     array: Array
+    is_diagonal: bool = False
 
     def as_a(self, layout: str) -> Array:
         return replace(self.array, layout=layout)
 
 
+def differentiate(array: Array, target: Target) -> Partials:
+    _, symbol, whole, fixed, *_ = target
+    layout, axes = whole.layout[len(fixed) :], whole.axes[len(fixed) :]
+    layout = "r" if layout == "^" else layout
+    array = arrays.collapsed(array) if layout else array
+    bound = arrays.variable(name := t.fresh(symbol), whole.layout, whole.axes).entry
+
+    def entry(*at: t.Expr) -> t.Expr:
+        function = t.Lambda((name,), t.substitute(array.entry(*at[: len(array.axes)]), {symbol: bound}))
+        return t.Derivative(function, (*fixed, *at[len(array.axes) :]), whole.entry)
+
+    result = build(array.layout + layout, array.axes + axes, entry)
+    for index, axis in zip(fixed, whole.axes, strict=False):
+        result = within(result, index, axis)
+    own = [t.Symbol(t.fresh(""), (), True) for _ in array.axes]
+    read = (
+        {each.indices for each in t.entries_of(symbol, array.entry(*own))}
+        if axes and array.axes == axes
+        else set()
+    )
+    return Partials(array.layout, layout, result, is_diagonal=read == {(*fixed, *own)})
+
+
 def laid_out(context: Context, syntax: s.Node, partials: Partials, is_gradient: bool = False) -> Array:
     r"""A gradient, with `\nabla`, has the shape of its variable in every layout."""
-    of, by, array = partials
+    of, by, array, _ = partials
     if not by or (not of and is_gradient):
         return partials.as_a(of + by)
     if not of and context.conventions.answer(Layout) != Layout.NUMERATOR:
@@ -44,6 +72,9 @@ def laid_out(context: Context, syntax: s.Node, partials: Partials, is_gradient: 
         if partials.as_a(by).is_square:  # a few books transpose this too
             context.trace.doubt(Form.LAYOUT, syntax.place, r"\nabla_W L", r"(\nabla_W L)^T")
         return partials.as_a("c" if by == "r" else by)
+    if partials.is_diagonal and context.conventions.answer(Layout) and context.conventions.answer(Diagonal):
+        context.trace.note(Form.LAYOUT, Diagonal.BY_ENTRY.value)
+        return build(of, array.axes[: len(of)], lambda *at: array.entry(*at, *at))
     if of not in VECTORS or by not in VECTORS:
         context.conventions.is_lacking |= not context.conventions.answer(Layout)
         raise ShapeError(
@@ -115,10 +146,9 @@ def chain_at(context: Context, factors: Sequence[s.Node], signs: Sequence[str]) 
 
 
 def as_link(context: Context, factor: s.Node) -> s.Derivative | None:
-    """A first derivative that is written as a fraction, or a name for one."""
+    """A first derivative, or a name for one."""
     found = unfolded(context, s.bare(factor))
-    is_link = isinstance(found, s.Derivative) and len(found.variables) == 1 and not found.is_open
-    return found if is_link and isinstance(found, s.Derivative) else None
+    return found if isinstance(found, s.Derivative) and len(found.variables) == 1 else None
 
 
 def feeds(context: Context, inner: s.Derivative | None, outer: s.Derivative | None) -> bool:

@@ -21,11 +21,18 @@ def evaluated(known: Known, syntax: s.Evaluated) -> s.Node:
 
 
 def bare_gradient(known: Known, syntax: s.Gradient) -> s.Node:
-    r"""`\nabla J` is by the one parameter of a J(w), or by the one real variable that a defined J holds."""
+    r"""`\nabla J` is by the parameters of a J(w), or by the one real variable that a defined J holds."""
     name = next((each.name for each in known.readings(syntax.function)), "")
     function, value = known.function(name), known.value(name)
     names = function.parameters if isinstance(function, Formula) else value.reaches if value else ()
     variables = [each for each in names if (held := known.value(each)) and held.symbol]
+    if function and len(names) == len(variables) == function.signature.inside > 1:
+        return s.Call(
+            syntax.place,
+            name,
+            known.each(tuple(s.Name(syntax.place, each) for each in names)),
+            slopes=syntax.order,
+        )
     if len(variables) != 1 or (function and len(names) > 1):
         raise NotationError(r"write `\nabla_v f`, or `\nabla J(a)` for a function `J`", syntax.place)
     known.trace.note(Form.AT_A_POINT, f"{written(syntax)} is by {variables[0]}")
