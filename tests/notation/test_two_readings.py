@@ -156,7 +156,7 @@ REFUSED = {
     Form.DIGITS: ["show {2}{3} = 6"],
     Form.PLAIN_WORD: ["show e x p(a) = 1"],
     Form.CALL: [
-        "show u[j - 1] = 0",
+        "show u(j - 1) = 0",
         "let \\Delta \\in \\R\nshow \\Delta a = 0",
         "let \\sigma \\in \\R\nshow \\sigma(a + b) = 0",
         "let \\phi \\in \\R\nshow \\phi(u^T v) = 0",

@@ -128,6 +128,7 @@ class BlockChecker:
                 self.compare(line)
             case "define", _:
                 self.state = self.state._replace(theory=stated(theory, line))
+                self.current = self.current if self.state.theory.declared == theory.declared else None
             case "let" | "random" | "independent", _:
                 self.state, self.current = self.state._replace(theory=stated(theory, line)), None
 

@@ -1,5 +1,6 @@
 """The meaning of sums, products, extremes and integrals."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -157,7 +158,8 @@ def equated(context: Context, index: t.Symbol, expr: t.Expr) -> Iterator[t.Axis 
 
 
 def declared_span(context: Context, name: str) -> t.Axis | None:
-    value = context.scope.get(name)
+    """That of a member such as z_n is its family's."""
+    value = context.scope.get(name) or context.scope.get(re.split(r"[_^]", name)[0])
     return value.span if isinstance(value, Value) else None
 
 

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from derivations.notation.errors import NotationError
 from derivations.notation.readings import Form, TwoReadingsError
+from derivations.notation.statements.optima import is_optimum
 from derivations.notation.syntax.conditions import check_not_alternatives, could_be_a_list
 from derivations.notation.syntax.cursor import texts
 from derivations.notation.syntax.names import starts_name
 from derivations.notation.text import vocabulary as v
+from derivations.notation.text.idioms import made
 from derivations.notation.text.lines import Line
 from derivations.notation.text.tokens import Token, latex, split
 from derivations.notation.text.vocabulary import NEW_CHAIN
@@ -44,15 +46,17 @@ def chains(line: Line) -> list[Chain]:
 
 def conjoined(tokens: list[Token], line: Line, is_claimed: bool = False) -> list[Chain]:
     """The chains of relations that commas or `and` set apart."""
-    runs, marks = split(tokens, ",", v.AND)
+    runs, marks = split(tokens, ",", ";", v.AND)
     (names, *bound), signs = split(tokens, *v.VERBS)
     listed = split(names, ",")[0]
+    if listed[1:] and bound and is_optimum(bound[0]):  # a, b = arg min
+        return [relations([made("(", names[0]), *names, made(")", names[-1]), *tokens[len(names) :]], line)]
     is_a_list = len(signs) == 1 < len(listed) == len(runs) and all(map(is_a_name, listed))  # a, b > 0
     if is_a_list and line.keyword == "assume":
         return [Chain([name, *bound], signs) for name in listed]
     found = [relations(run, line) for run in runs]
     for (before, after), mark in zip(pairwise(found), marks, strict=True):
-        if mark.text == "," and could_be_more_than_and(before, after, is_claimed):
+        if mark.text != v.AND and could_be_more_than_and(before, after, is_claimed):
             both = rf"... \text{{ and }} {latex(after.sides[0])} ..."
             raise TwoReadingsError(Form.ROWS, mark.place, both, "assume ...")
     return found
@@ -89,7 +93,7 @@ def relations(tokens: list[Token], line: Line) -> Chain:
         raise NotationError(
             f"`{line.keyword}` needs a relation, such as `=`", line.place if is_first else tokens[0].place
         )
-    directed = [link for link in links if link.text != "="]
+    directed = [link for link in links if link.text not in ("=", v.NEARLY)]
     for before, link in pairwise(directed):
         if not any({before.text, link.text} <= direction for direction in (*v.DIRECTIONS, {v.PROPORTIONAL})):
             raise NotationError(

@@ -1,6 +1,7 @@
 r"""`\arg\min` and `\arg\max`, unfolded to claims about every point of a set. The kernel knows neither."""
 
 from contextlib import suppress
+from itertools import pairwise
 from typing import NamedTuple
 
 from derivations.notation import tree as t
@@ -16,12 +17,17 @@ from derivations.notation.statements.sets import Region
 from derivations.notation.statements.theory import Theory
 from derivations.notation.statements.ties import check_takeover
 from derivations.notation.syntax import nodes as s
-from derivations.notation.syntax.cursor import Cursor
+from derivations.notation.syntax.cursor import Cursor, texts
+from derivations.notation.syntax.names import name as name_at
+from derivations.notation.syntax.names import starts_name
 from derivations.notation.syntax.parser import parse
 from derivations.notation.syntax.writer import plain
 from derivations.notation.text import vocabulary as v
 from derivations.notation.text.braces import as_printed
-from derivations.notation.text.tokens import Token, latex, split
+from derivations.notation.text.tokens import Token, latex, partner, split
+
+EXTREMES = {r"\min": "≤", r"\inf": "≤", r"\max": "≥", r"\sup": "≥"}  # how each relates to any other value
+Point = list[Array]  # a value for each name that the optimum is over
 
 
 class Optimum(NamedTuple):
@@ -33,34 +39,59 @@ class Optimum(NamedTuple):
     text: str
 
     @property
-    def point(self) -> Array:
-        return next(iter(self.over.points.values()))
+    def point(self) -> Point:
+        return [*self.over.points.values()]
 
-    def at(self, point: Array) -> dict[str, t.Expr]:
-        (name,) = self.point.entry.free
-        return {name: point.entry}
+    def at(self, point: Point) -> dict[str, t.Expr]:
+        return {min(own.entry.free): given.entry for own, given in zip(self.point, point, strict=True)}
 
-    def holds(self, point: Array) -> list[Claim]:
+    def holds(self, point: Point) -> list[Claim]:
         """That the set holds the point."""
-        ranges = self.over.ranges.values()
-        if ranges and not t.is_integer(point.entry):
-            raise ShapeError("this is not a whole number, as the points of that set are")
-        ends = [Claim(point.scalar, *end) for _, low, high in ranges for end in (("≥", low), ("≤", high))]
-        return [*ends, *(claim.substitute(self.at(point)) for claim in self.over.given)]
+        claims = [*self.over.given]
+        for (name, own), given in zip(self.over.points.items(), point, strict=True):
+            if name in self.over.ranges:
+                if not t.is_integer(given.entry):
+                    raise ShapeError("this is not a whole number, as the points of that set are")
+                _, low, high = self.over.ranges[name]
+                claims[:0] = Claim(own.scalar, "≥", low), Claim(own.scalar, "≤", high)
+        return [claim.substitute(self.at(point)) for claim in claims]
 
-    def best_at(self, point: Array) -> Claim | Law:
+    def best_at(self, point: Point) -> Claim | Law:
         return self.over.around(
             Claim(t.substitute(self.objective, self.at(point)), self.is_best, self.objective)
         )
 
-    def only_at(self, point: Array) -> Claim | Law:
+    def only_at(self, point: Point) -> list[Claim | Law]:
         """No other point is as good."""
         as_good = Claim(self.objective, self.is_best, t.substitute(self.objective, self.at(point)))
-        return self.over.around(for_all(compared(self.point, point, "="), given=[as_good]))
+        same = (compared(own, given, "=") for own, given in zip(self.point, point, strict=True))
+        return [self.over.around(for_all(each, given=[as_good])) for each in same]
 
 
 def is_optimum(tokens: list[Token]) -> bool:
     return any(token.text in v.OPTIMA for token in as_printed(tokens)[:1])
+
+
+def is_over_several(theory: Theory, tokens: list[Token]) -> bool:
+    return is_optimum(tokens) and len(optimum(theory, tokens, Trace()).point) > 1
+
+
+def is_extreme(theory: Theory, tokens: list[Token]) -> bool:
+    r"""Whether a side starts with a `\min` or a `\max` over real numbers, and not over an index."""
+    cursor = Cursor(as_printed(tokens), tokens[0].place) if tokens else None
+    if not cursor or cursor.take().text not in EXTREMES or not cursor.at("_"):
+        return False
+    script = cursor.scripts()[0]
+    has_reals = any(pair in ((r"\in", r"\mathbb{R}"), (r"\in", "(")) for pair in pairwise(texts(script)))
+    first = next((at for at, token in enumerate(script) if starts_name(token)), None)
+    name = (
+        name_at(Cursor(script[first:], script[0].place), lambda run: parse(run, run[0].place))
+        if first is not None
+        else None
+    )
+    found = theory.known().readings(name) if isinstance(name, s.Name) else []
+    value = theory.known().value(found[0].name) if found else None
+    return has_reals or bool(value and value.symbol and not found[0].rest.below and not value.span)
 
 
 def optimum(theory: Theory, tokens: list[Token], trace: Trace) -> Optimum:
@@ -71,18 +102,30 @@ def optimum(theory: Theory, tokens: list[Token], trace: Trace) -> Optimum:
     if above or not below:
         cursor.fail(rf"write its variable below, as in `{sign}_{{u \in \mathbb{{R}}^d}}`", place)
     body = parse(cursor.tokens[cursor.position : -1], place)
-    has_set = split(below, *v.VERBS, ",")[1]
-    over = binder(theory, below, place) if has_set else implied(theory, new_name(below, place), body, trace)
-    if len(over.points) != 1:
-        raise NotationError(f"`{sign}` is over one name: stack several in a column", place)
+    over = ranging(theory, below, body, trace)
+    if not over.points:
+        raise NotationError(f"`{sign}` is over a name: write it first", place)
     syntax = over.theory.known(trace)(body)
     check_takeover(theory, over.points, trace.names, place)
     objective = over.theory.context(trace).number(syntax)
-    ((name, point),) = over.points.items()
-    if not split(below, r"\in")[1] and point.entry.free.isdisjoint(objective.free):
-        raise NotationError(f"the objective does not hold `{name}`: write its variable first", place)
-    is_best = "≤" if command.text == r"\argmin" else "≥"
-    return Optimum(over, objective, is_best, f"{sign}_{{{latex(below)}}} ({plain(syntax)})")
+    for name, point in over.points.items():
+        if not split(below, r"\in")[1] and point.entry.free.isdisjoint(objective.free):
+            raise NotationError(f"the objective does not hold `{name}`: write its variable first", place)
+    return Optimum(
+        over,
+        objective,
+        EXTREMES[command.text.replace("arg", "")],
+        f"{sign}_{{{latex(below)}}} ({plain(syntax)})",
+    )
+
+
+def ranging(theory: Theory, script: list[Token], body: s.Node, trace: Trace) -> Binder:
+    place = script[0].place
+    if script[0].text == "(" and partner(script, 0) == len(script) - 1:
+        script = script[1:-1]
+    if split(script, *v.VERBS, ",")[1]:
+        return binder(theory, script, place)
+    return implied(theory, new_name(script, place), body, trace)
 
 
 def implied(theory: Theory, name: str, body: s.Node, trace: Trace) -> Binder:
@@ -97,21 +140,26 @@ def implied(theory: Theory, name: str, body: s.Node, trace: Trace) -> Binder:
     return Binder(theory).over_its_own_set(name, place)
 
 
-def is_among(point: Array, best: Optimum) -> list[Claim | Law]:
+def is_among(point: Point, best: Optimum) -> list[Claim | Law]:
     point = fitted(point, best)
     return [*best.holds(point), best.best_at(point)]
 
 
-def is_the_only(point: Array, best: Optimum) -> list[Claim | Law]:
-    return [*is_among(point, best), best.only_at(fitted(point, best))]
+def is_the_only(point: Point, best: Optimum) -> list[Claim | Law]:
+    return [*is_among(point, best), *best.only_at(fitted(point, best))]
 
 
-def fitted(point: Array, best: Optimum) -> Array:
-    return arrays.alike([point, best.point], "compare")[0]
+def fitted(point: Point, best: Optimum) -> Point:
+    if len(point) != len(best.point):
+        raise ShapeError(f"expected a value for each of {', '.join(best.over.points)}")
+    return [arrays.alike(pair, "compare")[0] for pair in zip(point, best.point, strict=True)]
 
 
 def is_within(first: Optimum, rival: Optimum, second: Optimum) -> list[Claim | Law]:
     """Each best point of the first is one of the second. `rival` is the first, with a new variable."""
+    names = [[*each.over.points] for each in (first, second)]
+    if names[0] != names[1] and len(names[0]) > 1 and {*names[0]} & {*names[1]}:
+        raise ShapeError("write the names below each in one order")
     point = fitted(first.point, second)
     is_best = [rival.best_at(point)]
     return [

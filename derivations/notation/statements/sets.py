@@ -52,6 +52,8 @@ class Region(NamedTuple):
 
 
 def region(theory: Theory, tokens: list[Token], place: Place) -> Region:
+    if texts(tokens[:4]) == [r"\mathbf", "{", "R", "}"] and r"\mathbf{R}" not in theory.scope:
+        tokens = [tokens[0]._replace(text=r"\mathbb{R}"), *tokens[4:]]
     if len(split(tokens, "..")[0]) == 2:
         return Region(Domain(True, *axis(theory, tokens, place)))
     if tokens and starts_name(tokens[0]) and not tokens[0].text.startswith(r"\mathbb"):

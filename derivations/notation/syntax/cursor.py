@@ -60,7 +60,7 @@ class Cursor:
         first = self.token
         if first.text == "{":
             return self.enclosed()[0] or self.fail("these braces are empty", first.place)
-        if first.nesting or first.text in ("", "^", "_", "'") or (" " in first.shown and not first.words):
+        if first.nesting or first.shown in ("", "^", "_", "'") or (" " in first.shown and not first.words):
             self.fail("expected an argument in braces here")
         if first.is_number and len(first.text) > 1:
             rewritings = f"{{{first.text}}}", rf"{first.text[0]} \cdot {first.text[1:]}"

@@ -1,21 +1,21 @@
 """Parses a name, and the scripts that may stand on it or on anything else."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
-from derivations.notation.errors import NotationError, Place
+from derivations.notation.errors import NotationError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.conditions import condition, is_condition
 from derivations.notation.syntax.cursor import Cursor, Parse, texts
+from derivations.notation.syntax.writer import spelling
 from derivations.notation.text import vocabulary as v
 from derivations.notation.text.idioms import made
 from derivations.notation.text.tokens import PROSE, Token, partner, split
 
 STYLES = v.ACCENTS | v.FONTS
 MARKS = ("+", "-", "*", r"\dagger", r"\perp")  # alone in a script, one of these is part of the name
-ODD_MARKS = (*MARKS, ":", r"\_", r"\infty", r"\to")  # so is one of these, among letters
+ODD_MARKS = (*MARKS, ":", "|", r"\mid", r"\_", r"\infty", r"\to")  # so is one of these, among letters
 EVERY_INDEX: dict[str, Literal["colon", "dot"]] = {
     ":": "colon",
     "*": "dot",
@@ -80,6 +80,8 @@ def is_odd(tokens: list[Token]) -> bool:
     r"""Whether a script is no expression, as `\alpha +`, `X : x` and `\infty` are not."""
     is_flat = all(token.is_name or token.is_number or token.text in ODD_MARKS for token in tokens)
     marks = [token.text for token in tokens if token.text in ODD_MARKS]
+    if {"|", r"\mid"} & {*marks}:
+        return is_flat and len(marks) == 1
     return is_flat and bool(marks) and (tokens[-1].text in MARKS or not {*marks} <= {*MARKS})
 
 
@@ -157,12 +159,10 @@ def letter(cursor: Cursor) -> str:
     return text
 
 
-def index_name(tokens: Sequence[Token], place: Place, parse: Parse) -> str:
-    """The name of an index, or of a variable of integration."""
-    found = parse(tokens) if tokens else None
-    if not isinstance(found, s.Name) or found.below or found.above:
-        raise NotationError("an index is one letter", tokens[0].place if tokens else place)
-    return found.letter
+def full_name(name: s.Name) -> str:
+    """With its scripts as part of it."""
+    above = f"^{script(spelling(name.above))}" if name.above else ""
+    return name.letter + above + (f"_{script(','.join(map(spelling, name.below)))}" if name.below else "")
 
 
 def several(tokens: list[Token], parse: Parse) -> tuple[s.Node, ...]:
@@ -195,6 +195,8 @@ def decorated(base: s.Node, cursor: Cursor, parse: Parse) -> s.Node:
 def raised(base: s.Node, above: list[Token], parse: Parse) -> s.Node:
     if not above:
         return base
+    if texts(above) == ["'"] and isinstance(base, s.Brackets):
+        return s.Brackets(base.place, (s.Derivative(above[0].place, "d", (), base, is_open=False),))
     if above[0].text == "'":
         raise NotationError(r"a prime goes on a name: write `f'(x)`, or `\frac{d}{dx}`", above[0].place)
     if is_transpose(above):

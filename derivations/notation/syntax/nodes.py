@@ -286,6 +286,7 @@ class Big(Placed):
     condition: "Node | None"
     body: "Node"
     members: "Node | None" = None
+    subjects: tuple["Node", ...] = ()  # the indices as they were written, until names are resolved
 
 
 @node

@@ -9,7 +9,7 @@ from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.conditions import check_commas, condition, is_condition, whole_numbers
 from derivations.notation.syntax.cursor import Cursor, Parse, texts
 from derivations.notation.syntax.enclosures import with_given_bar
-from derivations.notation.syntax.names import index_name
+from derivations.notation.syntax.names import full_name
 from derivations.notation.text import vocabulary as v
 from derivations.notation.text.quantifiers import up_to
 from derivations.notation.text.tokens import Token, latex, partner, split
@@ -48,18 +48,31 @@ def with_no_body(command: Token, below: list[Token], above: list[Token], parse: 
             big = replace(big, members=members)
         if clauses and big.operator != "set" and binds_another(clauses[0], letters):
             rest = below[next(at for at, token in enumerate(below) if token is clauses[0][0]) :]
-            indices = tuple(index_name(each, place, parse) for each in letters)
-            return replace(big, indices=indices, body=with_no_body(command, rest, above, parse))
+            return replace(over(big, letters, parse), body=with_no_body(command, rest, above, parse))
     if high and not big.low and any(split(clause, "=")[1] for clause in clauses):
         with_limits_first = f"{command.text}_{{j = 1, j > i}}^{{n}}"
         raise TwoReadingsError(Form.IMPLIED_RANGE, place, with_limits_first, f"{command.text}_{{j : j = 1}}")
     check_commas(head)
     conditions = tuple(condition(each or [command], parse) for each in clauses + tails)
     when = s.Junction(place, "and", conditions) if len(conditions) > 1 else next(iter(conditions), None)
-    big = replace(big, indices=tuple(index_name(each, place, parse) for each in letters), condition=when)
+    big = replace(over(big, letters, parse), condition=when)
     if is_series and (big.operator != "sum" or not big.low or when):
         raise NotationError(r"write a series as `\sum_{m=0}^{\infty}`", place)
     return replace(big, operator="series", high=None) if is_series else big
+
+
+def over(big: s.Big, letters: list[list[Token]], parse: Parse) -> s.Big:
+    """Each is a name, perhaps with scripts, or several in brackets."""
+    written_as = (parse(each) if each else s.Dots(big.place) for each in letters)
+    subjects = tuple(
+        name for each in written_as for name in (each.parts if isinstance(each, s.Brackets) else (each,))
+    )
+    names = [each for each in subjects if isinstance(each, s.Name)]
+    if len(names) < len(subjects):
+        raise NotationError(
+            "an index is one name", next(each for each in subjects if each not in names).place
+        )
+    return replace(big, indices=tuple(map(full_name, names)), subjects=subjects)
 
 
 def check_shared_bound(command: Token, letters: list[list[Token]], clauses: list[list[Token]]) -> None:

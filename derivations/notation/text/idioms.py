@@ -118,7 +118,8 @@ def with_brackets(tokens: list[Token]) -> list[Token]:
     kept = list(tokens)
     for at, token in enumerate(kept):
         is_a_start = not at or kept[at - 1].text in ("+", "-", "(", "{", "=", *v.TIMES)
-        if token.text in PAIRS and is_a_start:
+        is_outermost = token.text == r"\mid" and not sum(each.nesting for each in kept[:at])
+        if token.text in PAIRS and (is_a_start or is_outermost):
             opener, end, closer = PAIRS[token.text]
             (inside, *_), marks = split(kept[at + 1 :], end, *v.VERBS)
             depths = [*accumulate(each.nesting for each in inside)]

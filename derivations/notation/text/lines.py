@@ -13,7 +13,7 @@ from derivations.notation.text.macros import Macro
 from derivations.notation.text.provisos import without_provisos
 from derivations.notation.text.quantifiers import with_ranges
 from derivations.notation.text.remarks import SUPPOSES
-from derivations.notation.text.rows import check_indented, joined, with_conclusions
+from derivations.notation.text.rows import check_indented, joined, with_arrows, with_conclusions
 from derivations.notation.text.tokens import Token, split, tokenize
 from derivations.notation.text.vocabulary import CONNECTIVES, NEW_CHAIN, SYNONYMS, VERBS
 
@@ -82,7 +82,7 @@ def unwrap(line: Line) -> None:
         tokens = with_ranges(tokens)
     provisos: dict[Place, str] = {}
     if line.keyword == "show":
-        tokens, line.conditions, provisos = without_provisos(with_conclusions(tokens))
+        tokens, line.conditions, provisos = without_provisos(with_conclusions(with_arrows(tokens)))
     line.tokens, reasons = joined(tokens)
     reasons |= provisos
     if line.keyword in ("let", "random", "independent", "assume"):
@@ -99,7 +99,7 @@ def unwrap(line: Line) -> None:
 def without_reason(text: str) -> tuple[str, str]:
     """A title or a source may hold a # of its own, as in `C#`, `Lemma #2` or a link."""
     is_prose = re.match(r"\s*(name\s[^#]*:|source\s)", text)
-    code, *reason = re.split(r"\s#(?!\S)" if is_prose else r"(?<!color\{)#", text, maxsplit=1)
+    code, *reason = re.split(r"\s#(?!\S)" if is_prose else r"(?<!color\{)(?<!\\)#", text, maxsplit=1)
     return code, "".join(reason)
 
 

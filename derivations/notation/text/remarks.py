@@ -26,7 +26,7 @@ def pattern(*choices: str) -> re.Pattern[str]:
     return re.compile("|".join(choices), re.IGNORECASE)
 
 
-NAME_IN_WORDS = re.compile(r" *[A-Za-z]([A-Za-z0-9 .'~-]|\\[ ,;])*")
+NAME_IN_WORDS = re.compile(r" *(\\#|[^\W\d_])([^\W_]|[ .'~-]|\\[ ,;#_])*")
 CONJUNCTION = any_of(
     "if iff for when whenever where while unless except provided given with assuming as_long otherwise else "
     "only at on subject such s.t so hence thus then therefore implies i.e and or is not plus minus times "
@@ -169,7 +169,11 @@ def starts_a_reason(before: list[Token], ahead: list[Token]) -> bool:
     first = ahead[0]
     words = ahead[-1] if first.text in ("(", "[") else first
     is_text = words.text == PROSE or (words.text.startswith(r"\mathrm{") and r"\text" in words.shown)
-    if not is_text or not (said := without_stop(before[-4:])) or not said[-1].ends_operand:
+    if not is_text or not (said := without_stop(before[-4:])):
+        return False
+    if said[-1].text == NEW_CHAIN:  # a row of words alone
+        return words.text == PROSE and all(each.text in (NEW_CHAIN, "&") for each in ahead[1:])
+    if not said[-1].ends_operand or (first is not words and first.is_tight and before[-1].is_name):
         return False
     return words.text == PROSE or first.stands_apart or before[-1].text == "&"
 

@@ -6,10 +6,12 @@ own starts a new chain. A `\\` is left only there.
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from derivations.notation.errors import NotationError, Place
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.text import vocabulary as v
+from derivations.notation.text.braces import is_one_operator
 from derivations.notation.text.remarks import without_reasons, without_stop
 from derivations.notation.text.tokens import PROSE, Token, latex, split
 from derivations.notation.text.vocabulary import LINKS, NEW_CHAIN
@@ -23,6 +25,20 @@ def with_conclusions(tokens: list[Token]) -> list[Token]:
     if any(token.text in v.CONNECTIVES for token in tokens):
         return tokens
     return [each._replace(text=NEW_CHAIN) if THEREFORE.fullmatch(each.words) else each for each in tokens]
+
+
+def with_arrows(tokens: list[Token]) -> list[Token]:
+    r"""Between two relations, `\to` means `\implies`, unless some letter vanishes, as it would in a limit."""
+    pieces, arrows = split(tokens, r"\to")
+    for before, after in pairwise(pieces):
+        letters = [
+            {token.text for token in each if token.is_letter}
+            for each in (split(before, *LINKS)[0][-1], after)
+        ]
+        is_best = any(token.text in v.OPTIMA for token in before)
+        if not (relates(before) and relates(after) and (is_best or letters[0] <= letters[1])):
+            return tokens
+    return [token._replace(text=r"\implies") if token in arrows else token for token in tokens]
 
 
 def joined(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]:
@@ -125,7 +141,7 @@ def without_gaps(row: list[Token]) -> list[Token]:
         if is_outside and token.text == "&":
             gap += 1
             continue
-        is_apart = is_outside and (gap or token.stands_apart) and kept and kept[-1].ends_operand
+        is_apart = is_outside and (gap or token.stands_apart) and kept and is_whole(kept)
         is_far = is_apart and (gap > 1 or "qquad" in token.shown) and token.place.line == kept[-1].place.line
         if is_far and token.text in ("+", "-", *v.TIMES):  # it may be a note of what is done to both sides
             rest = latex([token._replace(shown=token.text), *row[position + 1 :]])
@@ -135,6 +151,12 @@ def without_gaps(row: list[Token]) -> list[Token]:
         kept.append(token)
         gap = 0
     return kept
+
+
+def is_whole(formula: list[Token]) -> bool:
+    r"""Whether it could end here, as it cannot after `\sum_{i=1}^n`."""
+    starts = [at for at, token in enumerate(formula) if token.text in (r"\nabla", *v.WITH_LIMITS)]
+    return formula[-1].ends_operand and not (starts and is_one_operator(formula[starts[-1] :]))
 
 
 def parting(before: list[Token], after: list[Token]) -> list[Token]:

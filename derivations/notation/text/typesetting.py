@@ -9,6 +9,8 @@ END = "(?![A-Za-z])"  # of a command's name
 LENGTH = r"\s*[0-9.]+\s*"
 SHALLOW = r"(?:[^{}]|\{[^{}]*\})*"
 BIG = r"\\(?:lim|min|max|sum|prod|mathbb\{E\})"
+LIMITS = r"\s*(\\limits|(\^\s*(\w|\{\w+\})\s*)?_\s*\{\s*[a-z]\s*(=|\\in\b))"
+NOTE = rf"\{{\w+\s*\\times\s*\w+\}}|\{{\s*\\text\s*{GROUP}\s*\}}"  # a shape, or words
 EXTREME = r"(?:\\?arg\s*(?:\\[, ;])?\s*)?\\?m(?:in|ax)"
 
 UNSEEN = {
@@ -48,8 +50,9 @@ OPERATORS = {
     rf"\\mathop\s*\{{\s*=\s*\}}\s*(?:\\limits\s*)?[_^]\s*({GROUP})": r"\\overset\1{=}",
     rf"\\underset\s*({GROUP})\s*\{{\s*(\\underbrace\s*{GROUP})\s*\}}": r"\2_\1",
     rf"\\overset\s*({GROUP})\s*\{{\s*(\\overbrace\s*{GROUP})\s*\}}": r"\2^\1",
-    r"\\Sigma(?=\s*(\\limits\s*)?_\s*\{\s*[a-z]\s*=\s*\w+\s*\}\s*\^)": r"\\sum",
-    r"\\Pi(?=\s*(\\limits\s*)?_\s*\{\s*[a-z]\s*=\s*\w+\s*\}\s*\^)": r"\\prod",
+    rf"\\Sigma(?={LIMITS})": r"\\sum",
+    rf"\\Pi(?={LIMITS})": r"\\prod",
+    rf"\\underset\s*({NOTE})\s*({GROUP})": r"\\underbrace\2_\1",
 }
 SCRIPTS = {
     r"(?<=[_^])\s*(\\(?:mathbf|mathcal|boldsymbol|bm)\s*\{\s*\\?[A-Za-z]+\s*\})": r"{\1}",
@@ -57,6 +60,7 @@ SCRIPTS = {
     rf"\\substack\s*\{{({SHALLOW}?)(?:,\s*)?\\\\({SHALLOW})\}}": r"{\1, \2}",
 }
 SIGNS = {
+    r"(?<![_^}a-z])\{\s*(=|\\[lg]eq?|\\neq?)\s*\}": r" \1 ",
     r"\\mid\s*\\mid(?![A-Za-z])": r"\\parallel ",
     r":\s*&\s*=": "& :=",
     r"(\\[bB]igg?[lrm]?)\s*\{\s*([][()|]|\\[{}|])\s*\}": r"\1\2",
@@ -64,6 +68,7 @@ SIGNS = {
     r"(\\right|\\[bB]igg?r?)\s*>": r"\1\\rangle ",
 }
 WORDS = {
+    rf"\\(?:text)?color\s*\{{\w+\}}\s*\{{\s*(\\text\s*{GROUP})\s*\}}": r"\1",
     r"\\(?:text\w*|mbox)\s*\{\s*(if|when|where|with|for[a-z ]*?) +\$([^$]+)\$[ .,]*\}": r"\\text{\1 } \2",
     rf"\\because{END}": r"\\text{ since }",
     rf"\\therefore{END}": r"\\text{ so }",

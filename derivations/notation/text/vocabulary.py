@@ -16,7 +16,14 @@ RELATIONS = {"=": "=", "≠": r"\ne", "<": "<", "≤": r"\le", ">": ">", "≥": 
 DEFINITENESS = {r"\succ": ">", r"\succeq": "≥", r"\prec": "<", r"\preceq": "≤"}
 DIRECTIONS = ({"<", "≤", r"\prec", r"\preceq"}, {">", "≥", r"\succ", r"\succeq"})
 PROPORTIONAL = r"\propto"
-VERBS = (*RELATIONS, *DEFINITENESS, PROPORTIONAL, r"\in")  # what may stand between two sides of a chain
+NEARLY = r"\approx"
+VERBS = (
+    *RELATIONS,
+    *DEFINITENESS,
+    PROPORTIONAL,
+    NEARLY,
+    r"\in",
+)  # what may stand between two sides of a chain
 CONNECTIVES = (r"\iff", r"\implies", r"\impliedby")
 NAMINGS = (":=", "=:", r"\leftarrow")  # each recalls a definition, or gives a name a new value
 LINKS = (*VERBS, *CONNECTIVES, *NAMINGS)
@@ -67,7 +74,13 @@ SYNONYMS = {
         r"\longleftarrow": r"\leftarrow",
         r"\longrightarrow": r"\to",
     },
-    **{r"\div": "/", r"\bullet": r"\cdot", r"\centerdot": r"\cdot"},
+    **{
+        r"\simeq": r"\approx",
+        r"\thickapprox": r"\approx",
+        r"\div": "/",
+        r"\bullet": r"\cdot",
+        r"\centerdot": r"\cdot",
+    },
     **dict.fromkeys((r"\triangledown", r"\bigtriangledown"), r"\nabla"),
     **dict.fromkeys((r"\dfrac", r"\tfrac", r"\cfrac"), r"\frac"),
     **dict.fromkeys((r"\dbinom", r"\tbinom"), r"\binom"),
@@ -96,6 +109,14 @@ RESPELT = {
     **{rf"\{letter}": rf"\mathbb{{{letter}}}" for letter in "RNZE"},
     **{r"\mathds{1}": r"\mathbb{1}", r"\mathbbm{1}": r"\mathbb{1}", r"\pmb": r"\boldsymbol"},
     **{"<=": r"\le", ">=": r"\ge", "==": "=", "=>": r"\Rightarrow", "<=>": r"\Leftrightarrow"},
+    **{
+        r"\infin": r"\infty",
+        r"\part": r"\partial",
+        r"\exist": r"\exists",
+        r"\isin": r"\in",
+        r"\sdot": r"\cdot",
+    },
+    **{r"\rarr": r"\to", r"\rArr": r"\Rightarrow", r"\Rarr": r"\Rightarrow", r"\larr": r"\leftarrow"},
     **{r"\nicefrac": r"\tfrac", r"\sfrac": r"\tfrac", r"\bold": r"\mathbf", r"\Re": r"\mathbb{R}"},
     **{r"\argmin": r"\arg\min", r"\argmax": r"\arg\max", r"\not=": r"\ne", r"\mathop": "", r"\mathbin": ""},
 }
@@ -103,7 +124,7 @@ RESPELT = {
 OUT_OF_REACH = {
     **dict.fromkeys((r"\lim", r"\limsup", r"\liminf", r"\to"), "a limit"),
     **dict.fromkeys((r"\sup", r"\inf"), "a supremum or an infimum"),
-    **dict.fromkeys((r"\approx", r"\simeq", r"\ll", r"\gg"), "an approximation"),
+    **dict.fromkeys((r"\ll", r"\gg"), "an approximation"),
     **dict.fromkeys((r"\pm", r"\mp"), "a choice of sign"),
     **dict.fromkeys((r"\vdots", r"\ddots"), "a matrix with this pattern of dots"),
     **dict.fromkeys((r"\cup", r"\cap", r"\subset", r"\subseteq", r"\setminus"), "an operation on sets"),

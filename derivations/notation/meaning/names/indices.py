@@ -1,22 +1,32 @@
 """Resolves a sum, a product or an extreme: which indices it binds, and what they may hide."""
 
+from dataclasses import replace
+from typing import TypeGuard
+
 from derivations.notation.errors import NotationError
-from derivations.notation.meaning.names import reach
+from derivations.notation.meaning.names import draws, reach
+from derivations.notation.meaning.names.dots import is_next
 from derivations.notation.meaning.names.known import (
     INDEX_LETTERS,
     Known,
     UndeclaredError,
     check_hidden,
     hiding,
+    reached_by,
 )
 from derivations.notation.meaning.names.overloads import is_joint
+from derivations.notation.meaning.names.subjects import stem
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
+from derivations.notation.syntax.names import full_name
 from derivations.notation.syntax.writer import written
 
 
 def big(known: Known, syntax: s.Big) -> s.Node:
+    if drawn := draws.over_a_sample(known, syntax):
+        return drawn
     indices = syntax.indices or implied_indices(known, syntax)
+    scripted = [each for each in syntax.subjects if isinstance(each, s.Name) and (each.below or each.above)]
     inner = known
     for index in indices:
         if syntax.operator in ("max", "min") and index in known and not known.is_index(index):
@@ -28,11 +38,14 @@ def big(known: Known, syntax: s.Big) -> s.Node:
             raise hiding(index, syntax.body.place)
         may_hide = is_marginal(syntax, index) or known.is_index(index)
         inner = inner.binding(index, syntax.place, may_hide=may_hide)
+    inner = replace(inner, members=inner.members.union(map(full_name, scripted)))
     low, high = (known(limit) if limit else None for limit in (syntax.low, syntax.high))
     condition = inner(syntax.condition) if syntax.condition else None
     members = known(syntax.members) if syntax.members else None
     found = s.Big(syntax.place, syntax.operator, indices, low, high, condition, inner(syntax.body), members)
     check_hidden(known.scope, found)
+    for member in scripted:
+        check_rest_of_family(known, found, member)
     for index in indices:
         if index in known and not is_marginal(syntax, index):
             reach.check_second_use(known, found, index)
@@ -46,9 +59,38 @@ def big(known: Known, syntax: s.Big) -> s.Node:
     return found
 
 
+def check_rest_of_family(known: Known, big: s.Big, member: s.Name) -> None:
+    r"""Under `\sum_{z_t}`, any other mention of z must plainly be another member, as z_{t+1} is."""
+    if full_name(member) in known.scope:
+        return
+    own = known(member) if known.readings(member) else None
+    others = [each.base for each in s.walk(big.body) if own and is_another(each, own)]
+    variables = (
+        each for each in s.walk(big.body) if isinstance(each, s.Variable) and each.name in known.scope
+    )
+    named = {each.name for each in variables if not any(each is other for other in others)}
+    if stem(member.letter) in map(stem, named | reached_by(known.scope, big.body)):
+        raise hiding(member.letter, member.place)
+
+
+def is_another(entry: s.Node, member: s.Node) -> TypeGuard[s.Entry]:
+    """Whether the indices of two members of a family are different numbers, or differ by one."""
+    if not isinstance(entry, s.Entry) or not isinstance(member, s.Entry) or entry.base != member.base:
+        return False
+    pairs = zip(entry.above + entry.below, member.above + member.below, strict=False)
+    return any(
+        is_next(one, other)
+        or is_next(other, one)
+        or (one != other and {type(one), type(other)} == {s.Number})
+        for one, other in pairs
+    )
+
+
 def is_marginal(syntax: s.Big, index: str) -> bool:
     r"""The `\sum_y p(x, y)` under Bayes's rule runs over the values of a y that is in use outside it."""
-    return syntax.operator == "sum" and index in reach.SUMMED_OUT and not (syntax.low or syntax.condition)
+    return (
+        syntax.operator == "sum" and stem(index) in reach.SUMMED_OUT and not (syntax.low or syntax.condition)
+    )
 
 
 def implied_indices(known: Known, syntax: s.Big) -> tuple[str, ...]:

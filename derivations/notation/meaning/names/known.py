@@ -9,7 +9,7 @@ from derivations.notation.errors import Budget, NotationError, Place
 from derivations.notation.meaning.scope import Arbitrary, Formula, Scope, Trace, Value, keys_of, twin_of
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
-from derivations.notation.syntax.names import script
+from derivations.notation.syntax.names import full_name
 from derivations.notation.syntax.writer import spelling, written
 from derivations.notation.text.vocabulary import COUNTERS
 
@@ -49,7 +49,8 @@ class Known:
     budget: Budget
     trace: Trace
     local: Mapping[str, bool] = field(default_factory=dict)
-    members: frozenset[str] = frozenset()  # parameters such as x_j, whose index is a parameter too
+    members: frozenset[str] = frozenset()  # local names such as x_j, whose index has a value
+    drawn: Mapping[str, s.Node] = field(default_factory=dict)  # the member that the x of `x ∈ S` stands for
     in_derivative: bool = False
     in_root_or_log: bool = False
 
@@ -67,7 +68,7 @@ class Known:
         is_whole = self.is_index(name) or self.local.get(name) is False  # a parameter may be
         if name in self and not (may_hide and is_whole):
             raise hiding(name, place)
-        members = frozenset() if name in self.local else self.members
+        members = frozenset() if name in self else self.members
         return replace(self, local={**self.local, name: is_index}, members=members)
 
     def value(self, name: str) -> Value | None:
@@ -149,8 +150,7 @@ def spellings(name: s.Name) -> Iterator[Spelling]:
     """Each script may be part of the name, as the 0 of β_0 and the (1) of W^{(1)} are."""
     for above in dict.fromkeys([name.above, None]):
         for below in dict.fromkeys([name.below, ()]):
-            text = name.letter + (f"^{script(spelling(above))}" if above else "")
-            text += f"_{script(','.join(map(spelling, below)))}" if below else ""
+            text = full_name(s.Name(name.place, name.letter, below, above))
             rest = s.Name(name.place, name.letter, () if below else name.below, None if above else name.above)
             yield Spelling(text, rest)
 
@@ -209,11 +209,15 @@ def hiding(name: str, place: Place) -> NotationError:
     return NotationError(f"this would hide the `{name}` already in scope: use another letter", place)
 
 
+def reached_by(scope: Scope, syntax: s.Node) -> set[str]:
+    """The names that resolved syntax holds through definitions."""
+    names = {each.name for each in s.walk(syntax) if isinstance(each, s.Variable | s.Call)}
+    return set().union(*(scope[name].reaches for name in names if name in scope))
+
+
 def check_hidden(scope: Scope, big: s.Big) -> None:
     """A name whose definition holds the outer y would stay still, though the page sums over y."""
-    names = {each.name for each in s.walk(big.body) if isinstance(each, s.Variable | s.Call)}
-    reached = set().union(*(scope[name].reaches for name in names if name in scope))
-    if hidden := sorted(reached.intersection(big.indices).intersection(scope)):
+    if hidden := sorted(reached_by(scope, big.body).intersection(big.indices).intersection(scope)):
         raise hiding(hidden[0], big.place)
 
 

@@ -6,7 +6,14 @@ from typing import Literal
 
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names import dots, functionals
-from derivations.notation.meaning.names.known import Known, Spelling, missing, spellings, wrongly_called
+from derivations.notation.meaning.names.known import (
+    Known,
+    Spelling,
+    hiding,
+    missing,
+    spellings,
+    wrongly_called,
+)
 from derivations.notation.meaning.scope import Arbitrary, Formula, twin_of
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
@@ -63,6 +70,8 @@ def named(known: Known, name: s.Name) -> s.Node:
         if name.letter not in CONSTANTS:
             raise missing(name)
         return scripted(known, s.Constant(name.place, CONSTANTS[name.letter]), name)
+    if member := known.drawn.get(readings[0].name):
+        return of_a_draw(known, member, readings[0].rest)
     found, *others = readings[:1] if readings[0].name in known.members else readings
     if known.function(found.name):
         return called(known, name, found, None)
@@ -73,12 +82,22 @@ def named(known: Known, name: s.Name) -> s.Node:
     return scripted(known, s.Variable(name.place, found.name, rival(known, name, others)), found.rest)
 
 
+def of_a_draw(known: Known, member: s.Node, rest: s.Name) -> s.Node:
+    r"""Under `\sum_{x \in S}`, an x_j could be an entry of that x, or a member of its family."""
+    assert isinstance(member, s.Entry)
+    if isinstance(rest.above, s.Brackets) or (rest.below and member.below):
+        raise hiding(rest.letter, rest.place)
+    entry = replace(member, below=known.each(rest.below)) if rest.below else member
+    return s.Power(rest.place, entry, known(rest.above)) if rest.above else entry
+
+
 def in_bold(known: Known, name: s.Name) -> list[Spelling]:
     r"""With \mathbf{x} declared and x not, x_j is its entry."""
     if not name.below or name.letter in ("e", "I", r"\delta"):
         return []
     letter = name.letter.rstrip("'")
     font = r"\boldsymbol" if letter in v.LETTERS else r"\mathbf"
+    font = r"\vec" if rf"\vec{{{letter}}}" in known and f"{font}{{{letter}}}" not in known else font
     bold = replace(name, letter=f"{font}{{{letter}}}{name.letter[len(letter) :]}")
     if twin_of(bold.letter) in known and not name.above:
         return []

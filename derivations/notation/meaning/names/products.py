@@ -6,7 +6,7 @@ from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names import chance, dots, lookup, overloads, reach, slopes
 from derivations.notation.meaning.names.known import Applied, Known, around, core, mentions
 from derivations.notation.meaning.names.samples import of_a_sample
-from derivations.notation.meaning.names.words import with_words
+from derivations.notation.meaning.names.words import Signed, with_words
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import plain, tight, written
@@ -16,7 +16,7 @@ USUAL_FUNCTIONS = ("f", "g", r"\sigma", r"\Gamma", r"\Phi", r"\phi", r"\varphi",
 
 
 def product(known: Known, syntax: s.Factors) -> s.Node:
-    waiting = with_words(known, list(zip(syntax.signs, syntax.factors, strict=True)))
+    waiting = with_words(known, with_sigma(known, list(zip(syntax.signs, syntax.factors, strict=True))))
     signs, factors = [], []
     while waiting:
         sign, factor = waiting.pop(0)
@@ -37,6 +37,40 @@ def product(known: Known, syntax: s.Factors) -> s.Node:
     return s.product(*dots.in_product(known, factors, signs))
 
 
+def with_sigma(known: Known, factors: list[Signed]) -> list[Signed]:
+    r"""Unless it is declared, `\Sigma_j` is a sum."""
+    for at, (sign, factor) in enumerate(factors[:-1]):
+        match factor:
+            case s.Name(place, r"\Sigma", (s.Name(_, index, (), None),), None) if not known.readings(factor):
+                signs, terms = zip(*factors[at + 1 :], strict=True)
+                total = s.Big(place, "sum", (index,), None, None, None, s.product([*terms], [*signs]))
+                return [*factors[:at], (sign, total)]
+    return factors
+
+
+def in_square_brackets(known: Known, head: s.Node, after: list[s.Node]) -> Applied | None:
+    """A programmer's `u[i]`, `A[i, j]` or `A[i][j]`."""
+    readings = known.readings(head) if isinstance(head, s.Name) else []
+    if not readings or not known.value(readings[0].name) or is_a_number(known, readings[0].name):
+        return None
+    indices: tuple[s.Node, ...] = ()
+    for length, factor in enumerate(after, 1):
+        brackets = core(factor)
+        if not isinstance(brackets, s.Brackets) or not is_an_index(known, brackets):
+            return Applied(s.Entry(head.place, known(head), indices), length - 1) if indices else None
+        indices += known.each(brackets.parts)
+        if factor is not brackets or length == len(after):
+            return Applied(around(known, factor, s.Entry(head.place, known(head), indices)), length)
+    return None
+
+
+def is_an_index(known: Known, brackets: s.Brackets) -> bool:
+    inside = [each for part in brackets.parts for each in s.walk(part)]
+    is_plain = all(isinstance(each, s.Name | s.Number | s.Terms | s.Negated) for each in inside)
+    names = (each.letter for each in inside if isinstance(each, s.Name))
+    return brackets.opener == "[" and brackets.is_tight and is_plain and all(map(known.is_index, names))
+
+
 def applied(known: Known, head: s.Node, after: list[s.Node]) -> Applied | None:
     """The head applied to what stands after it, or None if the two are only multiplied."""
     head, following, brackets = lookup.with_label(known, head), after[0], core(after[0])
@@ -54,6 +88,8 @@ def applied(known: Known, head: s.Node, after: list[s.Node]) -> Applied | None:
         raise TwoReadingsError(Form.CALL, head.place, product_of_both, rf"\Delta_{{{written(brackets)}}}")
     if not isinstance(brackets, s.Brackets):
         return None
+    if entry := in_square_brackets(known, head, after):
+        return entry
     centre = call(known, head, brackets) or chance.event(known, head, brackets)
     centre = centre or pointwise(known, head, brackets) or slopes.at_arguments(known, head, brackets)
     if centre:

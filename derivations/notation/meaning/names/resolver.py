@@ -41,6 +41,8 @@ def resolve(known: Known, syntax: s.Node) -> s.Node:
             return lookup.raised(s.Power(syntax.place, inside(base), known(exponent)))
         case s.Integral(place, variable, body):
             return s.Integral(place, variable, known.binding(variable, place, is_index=False)(body))
+        case s.Derivative(variables=()):
+            return slopes.primed(known, syntax)
         case s.Derivative():
             body = replace(known, in_derivative=True)(syntax.body)
             return replace(syntax, variables=known.each(syntax.variables), body=body)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from derivations.notation.errors import NotationError
-from derivations.notation.meaning.names.known import Known
+from derivations.notation.meaning.names.known import Known, reached_by
 from derivations.notation.meaning.scope import Formula
 from derivations.notation.readings import Form
 from derivations.notation.syntax import nodes as s
@@ -39,6 +39,19 @@ def bare_gradient(known: Known, syntax: s.Gradient) -> s.Node:
     body = replace(known, in_derivative=True)(syntax.function)
     by = (s.Variable(syntax.place, variables[0]),) * syntax.order
     return s.Derivative(syntax.place, r"\nabla_", by, body, is_open=False)
+
+
+def primed(known: Known, syntax: s.Derivative) -> s.Node:
+    """A prime on brackets is by the one name that they hold, which must be a real number."""
+    body = known(syntax.body)
+    names = s.variables_in(body) | reached_by(known.scope, body)
+    match [
+        name for name in names if name in known.local or ((held := known.value(name)) and not held.definition)
+    ]:
+        case [name] if not known.is_index(name) and not ((held := known.value(name)) and held.array.layout):
+            known.trace.note(Form.AT_A_POINT, f"{written(body)}' is by {name}")
+            return replace(syntax, variables=(s.Variable(syntax.place, name),), body=body)
+    raise NotationError(r"it is not clear what this prime is by: write `\frac{d}{dx}`, or `^T`", syntax.place)
 
 
 def at_arguments(known: Known, head: s.Node, brackets: s.Brackets) -> s.Node | None:

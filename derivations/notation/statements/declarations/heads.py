@@ -1,5 +1,6 @@
 """The name that a `let` or a `define` introduces, and which of its scripts are part of that name."""
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
@@ -208,7 +209,7 @@ def check_new(head: Head, known: Known, is_function: bool) -> None:
     name = head.name
     if name in known and not may_share(head, known, is_function):
         raise NotationError(f"`{name}` is already in scope: use another name", head.place)
-    is_reserved = name.startswith(r"\mathbb") or name == DIFFERENTIAL
+    is_reserved = bool(re.match(r"\\mathbb\{[RNZEI1]", name)) or name == DIFFERENTIAL
     if is_reserved or CONSTANTS.get(name) in ("ones", "zeros") or (name == PROBABILITY and not head.inside):
         raise NotationError(f"`{name}` has a meaning of its own: use another name", head.place)
     for power in ("^{-1}", "^2"):

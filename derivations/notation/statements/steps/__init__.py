@@ -18,7 +18,15 @@ from derivations.notation.statements.reading import Reading, reading
 from derivations.notation.statements.relations import at_every_outcome
 from derivations.notation.statements.steps.implications import implications, provided
 from derivations.notation.statements.steps.shown import shown
-from derivations.notation.statements.steps.sides import Condition, Said, Side, read_sides, relations
+from derivations.notation.statements.steps.sides import (
+    Condition,
+    Said,
+    Side,
+    is_a_list,
+    point_of,
+    read_sides,
+    relations,
+)
 from derivations.notation.statements.steps.updates import check_not_stale
 from derivations.notation.statements.theory import Theory
 from derivations.notation.statements.ties import (
@@ -112,7 +120,8 @@ def optimal(theory: Theory, sides: list[Side]) -> list[Claim]:
     """Each point that the chain calls best, with its objective."""
     sets = [side.tokens for side in sides if optima.is_optimum(side.tokens)]
     objectives = [optima.optimum(theory, tokens, Trace()).objective for tokens in sets]
-    return [Claim(side.array.entry.body, "=", each) for side in sides if side.array for each in objectives]
+    points = [point_of(theory, side) for side in sides if sets and (side.array or is_a_list(side.tokens))]
+    return [Claim(part.entry.body, "=", each) for point in points for part in point for each in objectives]
 
 
 def step(theory: Theory, over: Binder, said: Said, place: Place, caveats: list[Caveat]) -> Step:

@@ -54,6 +54,7 @@ def provided(theory: Theory, said: Said, condition: list[Token], line: Line) -> 
     return said._replace(
         claims=[for_all(each, given=given.claims) for each in said.claims],
         text=rf"{said.text} \text{{ if }} {given.text}",
+        conditions=[Condition(for_all(each, given=given.claims), why) for each, why in said.conditions],
         sides=said.sides + given.sides,
         supposed=given.claims,
     )

@@ -1,29 +1,36 @@
-"""What a chain claims in a `show`, where it may start with an update, or print rounded numbers."""
+"""What a chain claims in a `show`, where it may hold an update, an extreme or a rounded number."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
-from derivations.notation.errors import NotationError
-from derivations.notation.meaning.arrays import ShapeError
 from derivations.notation.meaning.scope import Caveat
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements.chains import Chain
+from derivations.notation.statements.optima import is_extreme
 from derivations.notation.statements.relations import is_defined, related
+from derivations.notation.statements.steps import extremes
 from derivations.notation.statements.steps.rounding import up_to_rounding
-from derivations.notation.statements.steps.sides import Said, Side, relations, text_of
+from derivations.notation.statements.steps.sides import Said, Side, at_link, said, text_of
 from derivations.notation.statements.steps.updates import doubt_plain_sign, updated
 from derivations.notation.statements.theory import Theory
 from derivations.notation.text.tokens import Token
 
 
 def shown(theory: Theory, chain: Chain, sides: list[Side]) -> Iterator[Said]:
-    if chain.links[1:] and (first := update(theory, sides[0], chain.links[0], sides[1])):
-        yield first
-        chain, sides = Chain(chain.sides[1:], chain.links[1:]), sides[1:]
-    for link, said in zip(chain.links, relations(theory, chain, sides), strict=True):
-        if link.text == "=" and (nearly := up_to_rounding(*said.sides)):
-            refusal = TwoReadingsError(Form.ROUNDING, link.place, r"= \frac{2}{3}", r"\in [0.66, 0.68]")
-            said = said._replace(caveats=[Caveat(refusal, other=nearly)])
-        yield said
+    for at, (link, (left, right)) in enumerate(zip(chain.links, pairwise(sides), strict=True)):
+        with at_link(link):
+            if any(is_extreme(theory, side.tokens) for side in (left, right)):
+                yield extremes.compared(theory, left, link, right)
+            elif not at and chain.links[1:] and (first := update(theory, left, link, right)):
+                yield first
+            else:
+                yield said(theory, sides, at, link)._replace(caveats=rounding(left, link, right))
+
+
+def rounding(left: Side, link: Token, right: Side) -> list[Caveat]:
+    nearly = link.text == "=" and up_to_rounding(left.array, right.array, left.syntax + right.syntax)
+    refusal = TwoReadingsError(Form.ROUNDING, link.place, r"\approx 0.67", r"= \frac{2}{3}")
+    return [Caveat(refusal, other=nearly)] if nearly else []
 
 
 def update(theory: Theory, left: Side, link: Token, right: Side) -> Said | None:
@@ -32,10 +39,7 @@ def update(theory: Theory, left: Side, link: Token, right: Side) -> Said | None:
     if not (name := updated(theory, left.syntax[0], link, right.syntax[0])):
         doubt_plain_sign(left.syntax[0], link, right.syntax[0], left.trace)
         return None
-    try:
-        claims = [*map(is_defined, related(left.array, "=", right.array))]
-    except ShapeError as error:
-        raise NotationError(str(error), link.place) from None
+    claims = [*map(is_defined, related(left.array, "=", right.array))]
     left.trace.note(
         Form.ASSIGNMENT, f"{name} is given a new value, of which this says only that it is defined"
     )

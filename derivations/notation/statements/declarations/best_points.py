@@ -1,0 +1,33 @@
+r"""`define \hat\theta := \arg\max_\theta f` declares a name, and assumes that it is the one best point."""
+
+from dataclasses import replace
+
+from derivations.notation import tree as t
+from derivations.notation.claims import Domain, Variable
+from derivations.notation.errors import NotationError
+from derivations.notation.meaning import arrays
+from derivations.notation.meaning.scope import Trace, Value
+from derivations.notation.statements.declarations.heads import check_new, read_head
+from derivations.notation.statements.declarations.variables import with_variable
+from derivations.notation.statements.optima import optimum
+from derivations.notation.statements.steps import argument
+from derivations.notation.statements.theory import Theory
+from derivations.notation.text.idioms import made
+from derivations.notation.text.lines import Line
+from derivations.notation.text.tokens import Token
+
+
+def best_point(theory: Theory, line: Line, name: list[Token], objective: list[Token]) -> Theory:
+    head, best = read_head(name, line.place, theory.known(), ()), optimum(theory, objective, Trace())
+    if head.parameters or line.halves()[1] or len(best.point) > 1:
+        raise NotationError(
+            "a best point that is defined is one name: declare any other, and `assume` it", head.place
+        )
+    check_new(head, theory.known(), is_function=False)
+    (point,) = best.point
+    span = next((each[1:] for each in best.over.ranges.values()), None)
+    variable = Variable(head.name, point.layout, point.axes, Domain(True, *span) if span else Domain())
+    array = arrays.variable(head.name, point.layout, point.axes, integer=t.is_integer(point.entry))
+    theory = with_variable(theory, variable, Value(array, None if span else head.name, span=span))
+    assumed = replace(line, keyword="assume", tokens=[*name, made("=", objective[0]), *objective])
+    return argument(theory, assumed).assumed_in(theory)
