@@ -17,16 +17,9 @@ from derivations.notation.statements.chains import Chain, chains
 from derivations.notation.statements.reading import Reading, reading
 from derivations.notation.statements.relations import at_every_outcome
 from derivations.notation.statements.steps.implications import implications, provided
+from derivations.notation.statements.steps.links import Condition, Said, point_of, relations
 from derivations.notation.statements.steps.shown import shown
-from derivations.notation.statements.steps.sides import (
-    Condition,
-    Said,
-    Side,
-    is_a_list,
-    point_of,
-    read_sides,
-    relations,
-)
+from derivations.notation.statements.steps.sides import Side, is_a_list, read_sides
 from derivations.notation.statements.steps.updates import check_not_stale
 from derivations.notation.statements.theory import Theory
 from derivations.notation.statements.ties import (

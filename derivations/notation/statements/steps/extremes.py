@@ -13,7 +13,8 @@ from derivations.notation.meaning.scope import Trace
 from derivations.notation.readings import Form
 from derivations.notation.statements import optima
 from derivations.notation.statements.binders import REVERSED, Binder
-from derivations.notation.statements.steps.sides import Condition, Said, Side, read_side
+from derivations.notation.statements.steps.links import Condition, Said
+from derivations.notation.statements.steps.sides import Side, read_side
 from derivations.notation.statements.theory import Theory
 from derivations.notation.statements.ties import check_takeover
 from derivations.notation.syntax import nodes as s

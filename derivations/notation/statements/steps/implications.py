@@ -14,7 +14,8 @@ from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements.binders import Binder
 from derivations.notation.statements.chains import Chain, conjoined
 from derivations.notation.statements.relations import for_all, is_defined
-from derivations.notation.statements.steps.sides import Condition, Said, Side, read_sides, relations
+from derivations.notation.statements.steps.links import Condition, Said, relations
+from derivations.notation.statements.steps.sides import Side, read_sides
 from derivations.notation.statements.theory import Theory
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.parser import parse_condition

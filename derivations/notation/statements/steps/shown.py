@@ -9,8 +9,9 @@ from derivations.notation.statements.chains import Chain
 from derivations.notation.statements.optima import is_extreme
 from derivations.notation.statements.relations import is_defined, related
 from derivations.notation.statements.steps import extremes
+from derivations.notation.statements.steps.links import Said, at_link, said, text_of
 from derivations.notation.statements.steps.rounding import up_to_rounding
-from derivations.notation.statements.steps.sides import Said, Side, at_link, said, text_of
+from derivations.notation.statements.steps.sides import Side
 from derivations.notation.statements.steps.updates import doubt_plain_sign, updated
 from derivations.notation.statements.theory import Theory
 from derivations.notation.text.tokens import Token
