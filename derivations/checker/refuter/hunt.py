@@ -7,6 +7,7 @@ then points that z3 suggests, then large sizes.
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import cycle
 from typing import NamedTuple
 
 from derivations.checker.refuter.chance import CHANCE
@@ -45,12 +46,17 @@ class Failure(NamedTuple):
 
 
 class Refuter:
-    """Tries claims at points that meet one set of hypotheses."""
+    """Tries claims at points that meet one set of hypotheses. `outer` has only the first of those."""
 
-    def __init__(self, declared: Declared, hypotheses: Sequence[Proposition]) -> None:
+    def __init__(
+        self, declared: Declared, hypotheses: Sequence[Proposition], outer: "Refuter | None" = None
+    ) -> None:
+        self.outer = (
+            outer if outer and outer.sampler.plan.in_laws else None
+        )  # only laws are dear to prove again
         self.close_calls: list[Failure] = []  # where the last claim's sides were too close to tell apart
         self.budget = Budget(0, "the search for a counterexample")
-        self.sampler = Sampler(declared, hypotheses, self.budget)
+        self.sampler: Sampler = Sampler(declared, hypotheses, self.budget)
         self.known_witnesses: list[Sample] | None = None
 
     def drawn(self, attempts: Iterable[int]) -> Iterator[Sample]:
@@ -67,6 +73,15 @@ class Refuter:
             wishes.append(claim._replace(relation="="))
         return filter(None, (self.sampler.wished(each, [wish]) for each in ON_BOUNDARIES for wish in wishes))
 
+    def near(self, wishes: Sequence[Claim]) -> Iterator[Sample]:
+        """Points at which some claims hold too, made from the outer witnesses where there are such."""
+        samplers = [self.sampler]
+        if self.outer:
+            exact = (each for each in self.outer.witnesses() if not each.enclosed)
+            samplers = [self.sampler.beside(self.outer.sampler, each) for each in exact]
+        attempts = zip(range(QUICK_ATTEMPTS), cycle(samplers))
+        return filter(None, (sampler.wished(attempt, wishes) for attempt, sampler in attempts))
+
     def witnesses(self) -> list[Sample]:
         """A few points that meet the hypotheses, or none if none was found."""
         if self.known_witnesses is None:
@@ -75,13 +90,16 @@ class Refuter:
 
     def find_witnesses(self) -> list[Sample]:
         found: list[Sample] = []
-        ways = (  # each with the number that is enough, and the work that it may take to find the first
+        ways = [  # each with the number that is enough, and the work that it may take to find the first
+            (self.sampler.plainest(), 1, THOROUGH_WORK),
             (self.drawn(range(QUICK_ATTEMPTS)), WITNESSES, THOROUGH_WORK),
             (self.sampler.retried(LARGE_WORK // 3), 1, LARGE_WORK),
             (self.drawn(range(QUICK_ATTEMPTS, 2 * QUICK_ATTEMPTS)), 2, THOROUGH_WORK),
             (self.suggested(None), 2, THOROUGH_WORK),
             (self.drawn(range(2 * QUICK_ATTEMPTS, ALL_ATTEMPTS)), 1, THOROUGH_WORK),
-        )
+        ]
+        if self.outer and not all(each.enclosed for each in self.outer.witnesses()):
+            ways = [(self.near([]), WITNESSES, QUICK_WORK)]
         for samples, enough, work in ways:
             self.budget.refill(QUICK_WORK if found else work)
             with suppress(LimitError):
@@ -105,7 +123,8 @@ class Refuter:
         """
         rounds = (
             self.witnesses()[0 if estimate else GLANCES :],
-            self.drawn(range(WITNESSES, SMALL_ATTEMPTS)),
+            self.sampler.plainest(),
+            self.drawn(range(0 if self.outer else WITNESSES, SMALL_ATTEMPTS)),
             self.on_boundaries(claim),
             self.suggested(claim, defined),
             self.drawn(range(SMALL_ATTEMPTS, ALL_ATTEMPTS)),

@@ -33,7 +33,7 @@ from derivations.notation.errors import Budget, LimitError, NotationError, Place
 MAX_WORK = 150_000  # steps in the search for one proof
 CITED_WORK = 100_000  # steps in each search for a counterexample to a cited fact
 MAX_TIES = 8  # points at which the two sides are compared exactly
-STEERING_POINTS, STEERING_WORK = 6, 100_000  # tries at a point that meets a conclusion, and steps for them
+STEERING_WORK = 100_000  # steps in the search for points that meet a conclusion
 Kind = Literal["show", "refute", "sympy", "use"]
 
 
@@ -41,7 +41,11 @@ class Session:
     """Checks claims about the declared names, under one list of hypotheses."""
 
     def __init__(
-        self, declared: Declared, hypotheses: Sequence[Link], lemmas: Sequence[Proposition] = ()
+        self,
+        declared: Declared,
+        hypotheses: Sequence[Link],
+        lemmas: Sequence[Proposition] = (),
+        outer: Refuter | None = None,
     ) -> None:
         """`lemmas` were proved from the hypotheses, or cited. The refuter does not rely on them."""
         self.declared, self.hypotheses = declared, [link.claim for link in hypotheses]
@@ -49,7 +53,7 @@ class Session:
         self.places = [link.place for link in hypotheses]
         self.budget = Budget(MAX_WORK, "the search for a proof")
         domains = [claim for variable in declared.variables for claim in variable.claims()]
-        self.refuter = Refuter(declared, self.hypotheses)
+        self.refuter = Refuter(declared, self.hypotheses, outer)
         self.points = SamplePoints(self.refuter.witnesses)
         self.bare = Context(Guide(self.points), self.budget).suppose(*domains)
         self.context = self.bare.suppose(*self.hypotheses).suppose(*lemmas, cited=True)
@@ -66,8 +70,8 @@ class Session:
         law = laws.renamed(law)
         indices = [Variable(name, domain=Domain(True, low, high)) for name, low, high in law.ranges]
         declared = self.declared._replace(variables=(*self.declared.variables, *indices, *law.variables))
-        own = [*map(Link, self.hypotheses, self.places)]
-        inner = Session(declared, [*own, *(Link(each, place) for each in law.given)], self.lemmas)
+        links = [*map(Link, self.hypotheses, self.places), *(Link(each, place) for each in law.given)]
+        inner = Session(declared, links, self.lemmas, self.refuter)
         inner.doubt = self.doubts()  # if no point meets what is given, the law is simply true
         inner.cites = self.cites
         inner.points.samples = cache(partial(inner.steering_points, law.claim))
@@ -78,8 +82,7 @@ class Session:
         found = list(self.refuter.witnesses())
         self.refuter.budget.refill(STEERING_WORK)
         with suppress(LimitError):
-            for attempt in range(0 if found else STEERING_POINTS):
-                found += filter(None, [self.refuter.sampler.wished(attempt, [conclusion])])
+            found += () if found else self.refuter.near([conclusion])
         return found
 
     def attempt(

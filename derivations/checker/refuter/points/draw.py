@@ -6,7 +6,7 @@ modules that mend a point, make the first few attempts differ in kind, which luc
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
-from math import prod
+from math import ceil, floor, prod
 from random import Random
 
 from derivations.checker.refuter.chance import CHANCE, DRAWS, SPACE, Cell, Outcome
@@ -15,7 +15,7 @@ from derivations.checker.refuter.instances import (
     holds,
 )
 from derivations.checker.refuter.points.arrays import DIAGONAL, PALETTES, PLAIN, Style
-from derivations.checker.refuter.points.functions import draw_function, multiples
+from derivations.checker.refuter.points.functions import Formula, draw_formula, draw_function, multiples
 from derivations.checker.refuter.points.spaces import OMEGA, STANDARD_DICE, draw_random, draw_space, tabulate
 from derivations.checker.refuter.values import numbers as n
 from derivations.checker.refuter.values.numbers import UnsureError, Value
@@ -32,24 +32,31 @@ SIZE_TRIES = 6
 
 
 class Plan:
-    """What every attempt needs to know of the declarations and the hypotheses."""
+    """What every attempt needs to know of the declarations and the hypotheses.
 
-    def __init__(self, declared: Declared, hypotheses: Sequence[Proposition]) -> None:
+    Every point starts from the entries of `settled`, whose names are not among those declared.
+    """
+
+    def __init__(self, declared: Declared, hypotheses: Sequence[Proposition], settled: Point) -> None:
+        self.settled = settled
         variables = [each for each in declared.variables if each.name != OMEGA[0]]
         claims = [each for each in hypotheses if isinstance(each, Claim)]
         self.variables = {each.name: each for each in variables}
         self.functions = {each.name: each for each in declared.functions}
         self.random = [each for each in variables if each.kind != "constant"]
         self.independent = [each for each in hypotheses if isinstance(each, Independent)]
-        self.in_laws = {name for each in hypotheses if isinstance(each, Law) for name in each.free}
+        laws = [each for each in hypotheses if isinstance(each, Law)]
+        self.in_laws = {name for each in laws for name in each.free}
+        self.best = {name for each in laws for name in best_points(each) if name in self.variables}
 
-        self.sizes = {each.name for each in variables if each.domain.is_whole and not each.axes}
+        whole = (each for each in variables if each.domain.is_whole and OMEGA[0] not in each.needs)
+        self.sizes = {each.name for each in whole if not each.axes}
         self.on_sizes = [each for each in claims if each.free <= self.sizes]
         self.large = [*LARGE, *landmarks(claims) * 2]
 
         # The names whose entries may take any value, and those that can be drawn again on their own.
         reals = [each.name for each in variables if not each.domain.integer and not each.domain.members]
-        self.reals = {*reals, *map(multiples, self.functions), CHANCE}
+        self.reals = {*reals, *map(multiples, self.functions), *[CHANCE] * bool(self.random)}
         fixed = set(in_shapes(declared))
         self.redrawable = [name for name in (*self.variables, *self.functions) if name not in fixed]
 
@@ -83,7 +90,7 @@ class Draw:
     def sizes(self) -> Point:
         """The whole numbers that stand alone. They are cheap, so they are drawn until they fit."""
         for tries in range(SIZE_TRIES):
-            point: Point = {}
+            point = dict(self.plan.settled)
             for name, variable in self.plan.variables.items():
                 if name in self.plan.sizes and has_all(point, variable.needs):
                     point[name, ()] = self.size(variable, point, largest=not point and not tries)
@@ -96,10 +103,12 @@ class Draw:
 
     def size(self, variable: Variable, point: Point, largest: bool) -> int:
         choices = self.choices(variable, point)
-        for left, relation, right, _ in self.plan.on_sizes:  # such as N = n + m
-            if left == variable.entry() and relation == "=" and has_all(point, right.free):
-                wanted = Evaluator(point, self.budget).whole(right, {})
-                if self.allows(variable, point, wanted):
+        for left, relation, right, _ in self.plan.on_sizes:  # such as N = n + m, or d ≥ 1000
+            if left == variable.entry() and relation in "=>≥" and has_all(point, right.free):
+                bound = n.middle(Evaluator(point, self.budget).value(right, {}))
+                wanted = floor(bound) + 1 if relation == ">" else ceil(bound)
+                is_far = wanted > self.largest_size + SIZE_TRIES
+                if (relation == "=" or is_far) and self.allows(variable, point, wanted):
                     return wanted
         if not variable.domain.high and not variable.domain.members:
             if (largest and self.attempt < 8) or (self.is_large and self.random.random() < 0.5):
@@ -173,8 +182,13 @@ class Draw:
         axes = (function.inputs, function.outputs or (t.ONE, t.ONE))
         inputs, outputs = (Evaluator(point, self.budget).span(*axis, {}) for axis in axes)
         self.budget.spend(len(inputs) * len(outputs))
+        return draw_function(
+            function.name, inputs, outputs, self.random, self.formula(function, inputs, style)
+        )
+
+    def formula(self, function: Function, inputs: range, style: Style) -> Formula:
         for_a_law = function.name in self.plan.in_laws and (self.attempt % 5 != 4 or style is not PLAIN)
-        return draw_function(function.name, inputs, outputs, self.random, simple=for_a_law or len(inputs) > 8)
+        return draw_formula(self.random, simple=for_a_law or len(inputs) > 8)
 
     def random_variable(self, variable: Variable, point: Point, style: Style) -> Point:
         palette = (
@@ -202,6 +216,14 @@ class Draw:
             entries = style.entries(self.random, self.palette, shape)
         indices = product(*(range(first, last + 1) for first, last in ends))
         return {(variable.name, at): entry for at, entry in zip(indices, entries, strict=True)}
+
+
+def best_points(law: Law) -> frozenset[str]:
+    """The w of a law such as f(w) ≥ f(u) for all u."""
+    left, relation, right, _ = law.claim
+    is_alike = len(law.variables) == 1 and relation in "≤≥" and type(left) is type(right)
+    is_swapped = is_alike and right.free - left.free == {law.variables[0].name}
+    return left.free - right.free if is_swapped else frozenset()
 
 
 def has_all(point: Point, names: Iterable[str]) -> bool:

@@ -14,6 +14,7 @@ from derivations.notation import tree as t
 
 ARGUMENT, OUTPUT = "u#", "k#"
 Terms = Callable[[Sequence[t.Expr]], Sequence[t.Expr]]  # of the entries of the argument
+Formula = tuple[Terms, Sequence[t.Rational]]  # with the values that its multiples may take
 
 
 def total(terms: Sequence[t.Expr]) -> t.Expr:
@@ -28,6 +29,14 @@ def products(u: Sequence[t.Expr]) -> list[t.Expr]:
     return [a * b for a, b in pairwise(u)]
 
 
+def bowl(u: Sequence[t.Expr]) -> list[t.Expr]:
+    return [total(squares(u)), t.ONE]
+
+
+def peak(u: Sequence[t.Expr]) -> list[t.Expr]:
+    return [(t.ONE + total(squares(u))) ** -1]
+
+
 # These have no symmetry behind which a slip could hide.
 GENERAL: Sequence[Terms] = (
     lambda u: [u[-1] ** 3, *products(u), *squares(u), *u, t.ONE],
@@ -37,7 +46,7 @@ GENERAL: Sequence[Terms] = (
 # Of these it is easy to prove that they are convex, smooth, positive, increasing or bounded, if they are.
 SIMPLE: Sequence[Terms] = (
     lambda u: [total(squares(u))],
-    lambda u: [total(squares(u)), t.ONE],
+    bowl,
     lambda u: [*squares(u), *u, t.ONE],
     lambda u: [*squares(u), *u],
     lambda u: [*squares(u)],
@@ -46,7 +55,7 @@ SIMPLE: Sequence[Terms] = (
     lambda u: [t.ONE],
     lambda u: [t.Exp(total(u))],
     lambda u: [(t.ONE + t.Exp(-total(u))) ** -1],
-    lambda u: [(t.ONE + total(squares(u))) ** -1],
+    peak,
     lambda u: [u[0] ** 3],
     lambda u: [u[0] ** 3, u[0]],
     lambda u: [u[0] ** 4, total(squares(u))],
@@ -61,14 +70,17 @@ def multiples(name: str) -> str:
     return f"{name}#"
 
 
-def draw_function(name: str, inputs: range, outputs: range, random: Random, simple: bool) -> Point:
+def draw_formula(random: Random, simple: bool) -> Formula:
+    return (random.choice(SIMPLE), MULTIPLES) if simple else (random.choice(GENERAL), (1, 2, 3, -1, -2))
+
+
+def draw_function(name: str, inputs: range, outputs: range, random: Random, formula: Formula) -> Point:
     u: list[t.Expr] = [t.Symbol(ARGUMENT, (t.Number(index),)) for index in inputs] or [t.ZERO]
-    terms = random.choice(SIMPLE if simple else GENERAL)(u)
+    terms, values = formula[0](u), formula[1]
     output = t.Symbol(OUTPUT, (), True)
     body = t.Add(
         tuple(t.Symbol(multiples(name), (output, t.Number(at))) * term for at, term in enumerate(terms))
     )
-    values = MULTIPLES if simple else (1, 2, 3, -1, -2)
     point: Point = {
         (multiples(name), (k, at)): random.choice(values) for k in outputs for at in range(len(terms))
     }

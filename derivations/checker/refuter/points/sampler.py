@@ -2,13 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 from derivations.checker.refuter.chance import is_proper
 from derivations.checker.refuter.evaluate import Point
 from derivations.checker.refuter.points import laws
 from derivations.checker.refuter.points.conditions import Hypothesis, Sample, passes
 from derivations.checker.refuter.points.draw import Draw, Plan
+from derivations.checker.refuter.points.exponents import by_exponents
 from derivations.checker.refuter.points.mend import Mender
+from derivations.checker.refuter.points.plainest import plain_draws
+from derivations.checker.refuter.points.spaces import OMEGA
 from derivations.checker.refuter.points.suggest import suggest
 from derivations.checker.refuter.values.numbers import UndefinedError, UnsureError
 from derivations.notation.claims import Claim, Declared, Independent, Proposition
@@ -21,10 +25,17 @@ Way = Callable[[Draw, Point, Sequence[Hypothesis]], Sample | None]
 class Sampler:
     """The same attempt always gives the same point."""
 
-    def __init__(self, declared: Declared, hypotheses: Sequence[Proposition], budget: Budget) -> None:
-        self.plan, self.budget = Plan(declared, hypotheses), budget
+    def __init__(
+        self,
+        declared: Declared,
+        hypotheses: Sequence[Proposition],
+        budget: Budget,
+        settled: Point | None = None,
+    ) -> None:
+        self.declared, self.stated, self.budget = declared, hypotheses, budget
+        self.plan = Plan(declared, hypotheses, settled or {})
         stated = [each for each in hypotheses if not isinstance(each, Independent)]  # the draw sees to those
-        self.hypotheses: list[Hypothesis] = [*unkept_domains(declared), *stated]
+        self.hypotheses: list[Hypothesis] = [*unkept_domains(declared), *map(by_exponents, stated)]
         self.samples: dict[int, Sample | None] = {}
         self.cut_short: dict[int, None] = {}  # the attempts that ran out of work
         self.work = ATTEMPT_WORK * (1 + len(hypotheses) // 10 + bool(self.plan.random))
@@ -36,11 +47,28 @@ class Sampler:
 
     def wished(self, attempt: int, wishes: Sequence[Claim], work: int = 0) -> Sample | None:
         """A point at which some claims hold too."""
+        return self.find(Draw(self.plan, attempt, self.budget), partial(mended, wishes), work)
 
-        def way(draw: Draw, point: Point, wanted: Sequence[Hypothesis]) -> Sample | None:
-            return Mender(draw, [*wanted, *wishes]).mend(point)
+    def plainest(self) -> Iterator[Sample]:
+        draws = plain_draws(self.plan, self.budget)
+        return filter(None, (self.find(draw, partial(mended, []), 3 * self.work) for draw in draws))
 
-        return self.find(attempt, way, work)
+    def beside(self, outer: "Sampler", start: Sample) -> "Sampler":
+        """For points that share with one of `outer` all that its laws speak of, so that those stay proved.
+
+        This sampler has the names and the hypotheses of `outer`, and more.
+        """
+        plan = outer.plan
+        kept = {OMEGA[0], *plan.in_laws, *plan.sizes, *plan.functions, *(each.name for each in plan.random)}
+        for variable in reversed(outer.declared.variables):
+            kept |= variable.needs if variable.name in kept else set()
+        moving = Declared(tuple(each for each in self.declared.variables if each.name not in kept))
+        names = {each.name for each in moving.variables}
+        settled = {cell: value for cell, value in start.point.items() if cell[0] not in names}
+        unsettled = [
+            each for each in self.stated if each not in outer.stated or not names.isdisjoint(each.free)
+        ]
+        return Sampler(moving, unsettled, self.budget, settled)
 
     def suggested(self, attempt: int, against: Claim | None, defined: bool) -> Sample | None:
         """A point at which a claim is likely to fail, if one is given."""
@@ -52,7 +80,7 @@ class Sampler:
                 return suggest(draw, start.point, wanted, against, defined, self.plan.in_laws)
             return suggest(draw, point, wanted, against, defined, set())
 
-        return self.find(attempt, way)
+        return self.find(Draw(self.plan, attempt, self.budget), way)
 
     def retried(self, work: int) -> Iterator[Sample]:
         """The attempts that ran out of work, with more. Independent entries are the easiest to mend."""
@@ -61,11 +89,11 @@ class Sampler:
             if sample := self.wished(draw.attempt, [], work):
                 yield sample
 
-    def find(self, attempt: int, way: Way, work: int = 0) -> Sample | None:
+    def find(self, draw: Draw, way: Way, work: int = 0) -> Sample | None:
         self.budget.spend()
+        attempt = draw.attempt
         try:
             with suppress(UndefinedError, UnsureError), self.budget.share(work or self.work):
-                draw = Draw(self.plan, attempt, self.budget)
                 point = draw.point()
                 variables = [*self.plan.variables.values()]
                 hints = laws.hints(self.hypotheses, variables, point, self.budget, at_0=attempt % 4 == 1)
@@ -83,6 +111,10 @@ class Sampler:
             and is_proper(point)
             and laws.are_proved(self.hypotheses, point, self.budget)
         )
+
+
+def mended(wishes: Sequence[Claim], draw: Draw, point: Point, wanted: Sequence[Hypothesis]) -> Sample | None:
+    return Mender(draw, [*wanted, *wishes]).mend(point)
 
 
 def unkept_domains(declared: Declared) -> Iterator[Claim]:
