@@ -19,6 +19,7 @@ from derivations.checker.kernel.wellformed import UndefinedError
 from derivations.checker.search import equations, lemmas, signs, sums, trees
 from derivations.checker.search.cases import splitting
 from derivations.checker.search.guide import guide_of, is_false
+from derivations.checker.search.labels import vanishes
 from derivations.checker.search.laws.instances import chained
 from derivations.checker.search.rewriting import with_solved
 from derivations.notation import tree as t
@@ -121,10 +122,10 @@ def from_totals(context: Context, claim: Claim, expr: t.Expr, known: list[Theore
 
 
 def by_algebra_inside(context: Context, claim: Claim, poly: Poly) -> Theorem | None:
-    """Fractions that cancel only over a common denominator do so once they are back under one sum."""
+    """Some terms cancel only under one sum: over a common denominator, or at each value of a label."""
     with suppress(UndefinedError):
-        whole, is_all = next(sums.regroupings(poly), (None, False))
-        if whole and is_all and (theorem := rules.termwise(context, whole, "=", by_algebra)):
+        whole = next((whole for whole, is_all in islice(sums.regroupings(poly), 2) if is_all), None)
+        if whole and (theorem := vanishes(context, whole, guide_of(context).substituting)):
             return rules.algebra(context, claim, [theorem])
     return None
 

@@ -117,7 +117,9 @@ class Guide:
             return None
         self.nested += 1
         try:
-            return self.from_hypotheses(context, claim, expr, plain_only=False)
+            bounds = at_indices(context, [expr], bounds_a_function) if is_lawful else []
+            theorem = lemmas.by_one_of(context, claim, bounds)
+            return theorem or self.from_hypotheses(context, claim, expr, plain_only=False)
         finally:
             self.nested -= 1
 
@@ -282,6 +284,14 @@ def placings(solved: Claim, expr: t.Expr) -> Iterator[tuple[t.Expr, ...]]:
 def helps(law: Law, expr: t.Expr) -> bool:
     """Whether a law may settle a side condition: it is about a function, or it keeps something from 0."""
     return (trees.has(law.claim.gap, t.Applied) or law.claim.sign in ">≠") and bears_on(law, expr)
+
+
+def bounds_a_function(law: Law, expr: t.Expr) -> bool:
+    """Whether it is such as that a density in sight is positive."""
+    left, _, right, _ = law.claim
+    return (
+        law.claim.sign in ">≥" and isinstance(left, t.Applied) and not right.free and left.name in expr.free
+    )
 
 
 def guide_of(context: Context) -> Guide:

@@ -54,16 +54,27 @@ def made_linear(context: Context, whole: sums.Total, guide: Substituting) -> The
     at_a, at_b = (trees.replaced(term, label.entry, value) for value in label.values)
     line = at_a + (at_b - at_a) * (label.entry - a) / (b - a)
 
-    def at_one_term(inner: Context, claim: Claim) -> Theorem | None:
-        entry = label.entry.map(lambda at: t.substitute(at, {index.name: inner.variable or t.ZERO}))
-        return at_both_values(inner, claim, label._replace(entry=entry), guide)
-
     def term_by_term(inner: Context, claim: Claim) -> Theorem | None:
-        zero = rules.termwise(inner, sums.total(whole.low, whole.high, index, term - line), "=", at_one_term)
+        zero = vanishes(inner, sums.total(whole.low, whole.high, index, term - line), guide, label.entry.name)
         return zero and rules.algebra(inner, claim, [zero])
 
     claim = Claim(whole, "=", sums.total(whole.low, whole.high, index, line))
     return rules.guided(context, claim, guide([]), term_by_term)
+
+
+def vanishes(context: Context, whole: sums.Total, guide: Substituting, name: str = "") -> Theorem | None:
+    """That a total is 0, since its term is, at both values of a label if it has one. `name` picks that."""
+
+    def at_one_term(inner: Context, claim: Claim) -> Theorem | None:
+        own = (
+            each
+            for each in labels(inner, claim.gap)
+            if inner.variable and inner.variable.name in each.entry.free
+        )
+        label = next((each for each in own if len(each.values) == 2 and name in ("", each.entry.name)), None)
+        return rules.algebra(inner, claim) or (label and at_both_values(inner, claim, label, guide))
+
+    return rules.termwise(context, whole, "=", at_one_term)
 
 
 def is_curved_in(term: t.Expr, label: Label, index: t.Symbol) -> bool:

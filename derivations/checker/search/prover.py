@@ -29,6 +29,7 @@ from derivations.checker.search.laws.optima import (
     by_same_order,
     by_uniqueness,
 )
+from derivations.checker.search.laws.saturation import by_every_instance
 from derivations.checker.search.laws.squares import by_completing_the_square
 from derivations.checker.search.laws.swaps import by_swapping
 from derivations.checker.search.laws.totals import by_adding_instances, with_implications
@@ -49,6 +50,7 @@ from derivations.checker.search.standard.auxiliary import (
     sums_in_sight,
     with_positive_divisors,
 )
+from derivations.checker.search.standard.bounds import by_weighted_bounds
 from derivations.checker.search.standard.chance import by_cauchy_schwarz, by_markov, with_products_of_bounds
 from derivations.checker.search.standard.conditioning import (
     by_conditioning,
@@ -115,7 +117,7 @@ def search(context: Context, claim: Claim) -> Theorem | None:
     budget, unfinished = context.budget, list[Prover]()
     if trees.is_from_a_law(claim):  # this soon ends by itself, so it need not take turns
         same_order = partial(by_uniqueness if claim.sign == "=" else by_same_order, then=on_whole_matrices)
-        if theorem := within(budget.left // 4, same_order, context, claim):
+        if theorem := within(budget.left // 2, same_order, context, claim):
             return theorem
     for way in ways(context, claim):
         before, steps = (
@@ -179,10 +181,15 @@ def ways(context: Context, claim: Claim) -> Iterator[Prover]:
         yield partial(with_products_of_bounds, then=by_moments)
     if trees.has(claim.gap, t.Log):
         yield partial(as_written, then=by_tangents)
+    if context.laws:
+        yield by_every_instance
+    yield partial(by_weighted_bounds, then=plainly)
     yield by_induction
     yield by_geometric_induction
     if claim.sign in ">≥" and trees.has(claim.gap, t.Log, t.Exp):
         yield partial(by_induction, then=partial(thoroughly, then=citing))
+    if claim.sign != "≥":
+        yield by_contradiction
 
 
 def special_ways(context: Context, claim: Claim) -> Iterator[Prover]:
@@ -245,7 +252,14 @@ def on_whole_matrices(context: Context, claim: Claim) -> Theorem | None:
 
 
 def on_entries(context: Context, claim: Claim) -> Theorem | None:
-    return by_squares(context, claim) or by_standard_lemmas(context, claim, lambda *_: None)
+    theorem = by_squares(context, claim) or by_standard_lemmas(context, claim, lambda *_: None)
+    return theorem or by_weighted_bounds(context, claim, plainly)
+
+
+def plainly(context: Context, claim: Claim) -> Theorem | None:
+    """On whole matrices or not, but with no sum opened."""
+    theorem = by_matrices(context, claim, then=flatly) if concerns_matrices(context, claim) else None
+    return theorem or flatly(context, claim)
 
 
 def with_closed_forms(context: Context, claim: Claim) -> Theorem | None:
@@ -299,6 +313,23 @@ def by_induction(context: Context, claim: Claim, then: Prover = thoroughly) -> T
             if theorem := rules.induction(context, claim, top, low, each_case):
                 return theorem
     return None
+
+
+def by_contradiction(context: Context, claim: Claim) -> Theorem | None:
+    """Were the claim false, so would be a hypothesis that something is not 0, such as an eigenvector."""
+
+    def in_case(case: Context, _: Claim) -> Theorem | None:
+        if case.facts[-1].claim == claim:
+            return case.facts[-1]
+        for fact in lemmas.relevant(context.facts, claim.gap):
+            is_length = (
+                fact.claim.sign in ">≠" and not fact.claim.ranges and isinstance(fact.claim.left, t.Sum)
+            )
+            if is_length and (zero := on_whole_matrices(case, fact.claim._replace(relation="="))):
+                return lemmas.by_arithmetic(case, claim, [fact, zero])
+        return None
+
+    return rules.cases(context, claim, claim, in_case)
 
 
 def absurd(context: Context, claim: Claim) -> Theorem | None:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from derivations.notation import tree as t
-from derivations.notation.claims import Claim
+from derivations.notation.claims import Claim, Law
 
 Node = TypeVar("Node", bound=t.Expr)
 PLAIN = t.Number | t.Pi | t.Symbol | t.Add | t.Mul | t.Lambda | t.Sum | t.Expectation | t.Conditional
@@ -46,6 +46,11 @@ def is_made_up(name: str) -> bool:
 def is_from_a_law(claim: Claim) -> bool:
     """Whether it is about an arbitrary point, as the comparison under an argmin is."""
     return any(map(is_made_up, claim.free))
+
+
+def needs_a_law(law: Law) -> bool:
+    """Whether another law is among its conditions, as where one argmax is said to be within another."""
+    return any(isinstance(each, Law) for each in law.given)
 
 
 def has_bound_index(expr: t.Expr) -> bool:

@@ -7,6 +7,7 @@ functions only at points where the step does, and that bring in the fewest terms
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from itertools import islice, product
 
 from derivations.checker.kernel import laws
@@ -17,7 +18,7 @@ from derivations.checker.kernel.wellformed import UndefinedError, bound_by
 from derivations.checker.search import lemmas, trees
 from derivations.checker.search.laws.matching import arrays, guesses, outermost, unguarded
 from derivations.notation import tree as t
-from derivations.notation.claims import Law, Variable
+from derivations.notation.claims import Claim, Law, Variable
 
 MAX_CANDIDATES = 6  # for one name
 MAX_TRIED = 150  # combinations of them
@@ -42,12 +43,17 @@ def law_instances(context: Context, exprs: Sequence[t.Expr], wanted: Filter | No
 
 
 def bears_on(law: Law, sight: t.Expr) -> bool:
-    """A law about a function needs that function in sight, and a law about sums needs a sum."""
+    """A law about a function needs that function in sight, one about a point that point, and so for sums."""
     gap = law.claim.gap
+    if trees.needs_a_law(law):
+        return False
     if functions := functions_in(gap):
         return not functions.isdisjoint(sight.free)
     if not law.variables:
         return not gap.free.isdisjoint(sight.free)
+    on_one_side = (law.claim.left.free ^ law.claim.right.free) & law.free
+    if on_one_side and on_one_side.isdisjoint(sight.free):
+        return False
     return trees.has(sight, t.Sum) or not trees.has(gap, t.Sum)
 
 
@@ -71,13 +77,15 @@ def functions_in(*exprs: t.Expr) -> set[str]:
     return {each.name for expr in exprs for each in t.walk(expr) if isinstance(each, t.Applied)}
 
 
-def best_values(context: Context, law: Law, sight: t.Expr) -> list[Values]:
-    own_points = [each for each in outermost(law.claim.gap) if isinstance(each, t.Applied)]
+def all_values(context: Context, law: Law, sight: t.Expr) -> list[Values]:
     candidates = [indices_for(context, law, each.name, sight) for each in law.ranges]
     candidates += [values_for(context, law, each, sight) for each in law.variables]
-    combinations = [
-        dict(zip(bound_by(law), each, strict=True)) for each in islice(product(*candidates), MAX_TRIED)
-    ]
+    return [dict(zip(bound_by(law), each, strict=True)) for each in islice(product(*candidates), MAX_TRIED)]
+
+
+def best_values(context: Context, law: Law, sight: t.Expr) -> list[Values]:
+    own_points = [each for each in outermost(law.claim.gap) if isinstance(each, t.Applied)]
+    combinations = all_values(context, law, sight)
     if len(combinations) < 2:
         return combinations
     if own_points:
@@ -93,11 +101,18 @@ def best_values(context: Context, law: Law, sight: t.Expr) -> list[Values]:
         return combinations[:MAX_INSTANCES]
     terms = {base for part in sight.parts for base in atoms_of(context, part)}
     ranked = []
-    for values in combinations[:MAX_COMPARED]:
+    for values in filter(partial(is_allowed, context, law), combinations[:MAX_COMPARED]):
         own = atoms_of(context, t.substitute(law.claim.gap, values))
         if own & terms or (own and len(combinations) <= FEW):
             ranked.append((Fraction(len(own - terms), len(own)), values))
     return [values for _, values in sorted(ranked, key=lambda pair: pair[0])[:MAX_INSTANCES]]
+
+
+def is_allowed(context: Context, law: Law, values: Values) -> bool:
+    """Whether the values meet the bounds on single numbers, such as t ≤ 1, which is cheap to ask."""
+    plain = (each for each in law.given if isinstance(each, Claim) and not each.ranges)
+    bounds = (each.substitute(values) for each in plain if isinstance(each.left, t.Symbol))
+    return all(context.guide.side_condition(context, each) for each in bounds)
 
 
 def point_of(context: Context, applied: t.Expr) -> str | None:

@@ -120,7 +120,7 @@ def against_the_best(context: Context, claim: Claim, then: Prover) -> Theorem | 
     """To show that a best point w equals a formula, supposes that w is at least as good as the formula."""
     if claim.sign != "=":
         return None
-    for law in context.laws:
+    for law in reversed(context.laws):
         is_comparison = law.claim.sign == "≥" and len(law.variables) == 1 and not law.ranges
         for value in formulas_for(law, claim) if is_comparison else ():
             with suppress(UndefinedError):

@@ -68,6 +68,8 @@ def square_about(context: Context, excess: t.Expr, centre: Guess) -> Square | No
     if context.normal(at(2) - at(1) * 3 + at(0) * 3 - at(-1)):  # it is not a quadratic
         return None
     form = context.simple((at(1) + at(-1)) / 2 - at(0))
+    if form == t.ZERO:
+        return None
     return Square(centre.name, h, form, t.Lambda(names, t.Symbol(centre.name, indices) - centre.entry))
 
 

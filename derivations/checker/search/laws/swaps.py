@@ -5,12 +5,14 @@ that it reaches k. So the swap is proved as a law about any table of numbers, an
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from derivations.checker.kernel import laws, rules
 from derivations.checker.kernel.context import Context, Prover, Theorem
 from derivations.checker.kernel.keys import flatten
 from derivations.checker.kernel.polynomial import tree_of
+from derivations.checker.kernel.wellformed import UndefinedError
 from derivations.checker.search import equations, lemmas, sums, trees
 from derivations.checker.search.direct import by_algebra
 from derivations.notation import tree as t
@@ -40,9 +42,14 @@ def swapped(context: Context, claim: Claim, found: list[Table], then: Prover) ->
     )
 
     def finish(inner: Context, _: Claim) -> Theorem | None:
-        values = ({table.name: each.entry} for each in found if each.axes == table.axes)
-        swaps = [*filter(None, (laws.specialise(inner, law, each, by_algebra) for each in values))]
-        rest, used = equations.reduce(inner, inner.normal(claim.gap), swaps)
+        swaps: list[Theorem] = []
+        for each in (each for each in found if each.axes == table.axes):
+            with suppress(UndefinedError):
+                swaps += filter(None, [laws.specialise(inner, law, {table.name: each.entry}, by_algebra)])
+        poly = inner.normal(claim.gap)
+        rest, used = equations.reduce(
+            inner, poly, swaps + next(equations.multiples(inner, swaps, [poly]), [])
+        )
         lemma = then(context, Claim(tree_of(rest), claim.sign)) if used else None
         return lemma and rules.algebra(inner, claim, [lemma, *used])
 

@@ -13,13 +13,13 @@ from operator import add
 
 from derivations.checker.kernel import matrices, rules
 from derivations.checker.kernel.context import Context, Theorem
-from derivations.checker.kernel.polynomial import scale, tree_of
+from derivations.checker.kernel.polynomial import Poly, scale, tree_of
 from derivations.checker.kernel.wellformed import UndefinedError
 from derivations.checker.search import lemmas, trees
 from derivations.checker.search.matrices import determinants
 from derivations.checker.search.matrices.chains import Matrix, Side, chain_of, product, summed_over
 from derivations.checker.search.matrices.relations import Relations
-from derivations.checker.search.matrices.words import ONE, Alphabet, Word, Words, negated
+from derivations.checker.search.matrices.words import IDENTITY, Alphabet, Word, Words, negated
 from derivations.checker.search.trees import new_index
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim
@@ -171,22 +171,32 @@ class Forms:
     def of_inverses(self, middle: Matrix, vector: Vector) -> Theorem | None:
         """Inverting reverses the order: if B is A + D, then A⁻¹ - B⁻¹ is B⁻¹ (D + D A⁻¹ D) B⁻¹."""
         alphabet, words = self.alphabet, self.alphabet.read(middle)
-        if len(words) != 2 or any(len(word) != 1 for word in words):
+        if len(words) != 2 or max(map(len, words)) > 1 or alphabet.inverted.keys().isdisjoint(sum(words, ())):
             return None
-        for (first,), (second,) in permutations(words):
-            larger, smaller = alphabet.letters[first], alphabet.letters[second]
-            if words == {(first,): ONE, (second,): scale(ONE, -1)} and second in alphabet.inverted:
-                a = alphabet.read(larger.inverted or larger.inverse)
-                d = alphabet.matrix(
-                    alphabet.sum(alphabet.inverted[second], negated(a)), middle.rows, middle.rows
-                )
-                linear = self.strongest(d, [smaller, *vector])
-                square = linear and self.strongest(larger, [d, smaller, *vector])
-                if linear and square:
-                    both = Claim(linear.claim.left + square.claim.left, linear.claim.sign)
-                    theorem = rules.algebra(self.context, both, [linear, square])
-                    return theorem and self.restated(quadratic(middle, vector), theorem)
+        for (first, c), (second, opposite) in permutations(words.items()):
+            larger, smaller = {first: c}, {second: scale(opposite, -1)}
+            a, b = self.undone(first, c), self.undone(second, smaller[second])
+            if not a or not b or not self.context.holds(tree_of(c), ">"):
+                continue
+            d, a_inverse, b_inverse = (
+                alphabet.matrix(each, middle.rows, middle.rows)
+                for each in (alphabet.sum(b, negated(a)), larger, smaller)
+            )
+            linear = self.strongest(d, [b_inverse, *vector])
+            square = linear and self.strongest(a_inverse, [d, b_inverse, *vector])
+            if linear and square:
+                both = Claim(linear.claim.left + square.claim.left, linear.claim.sign)
+                theorem = rules.algebra(self.context, both, [linear, square])
+                return theorem and self.restated(quadratic(middle, vector), theorem)
         return None
+
+    def undone(self, word: Word, coefficient: Poly) -> Words | None:
+        """The inverse of a multiple of one letter, or of the identity."""
+        alphabet = self.alphabet
+        letter = alphabet.letters[word[0]] if word else None
+        inverse = alphabet.read(letter.inverted or letter.inverse) if letter else IDENTITY
+        over = alphabet.reciprocal(coefficient)
+        return alphabet.times({(): over}, inverse) if over else None
 
     def of_projection(self, middle: Matrix, vector: Vector) -> Theorem | None:
         alphabet, words = self.alphabet, self.alphabet.read(middle)

@@ -31,6 +31,10 @@ def indices_with_sides(context: Context, expr: t.Expr) -> Iterator[tuple[t.Symbo
             yield t.Symbol(*index.fields), (context.simple(low), context.simple(high))
 
 
+def is_semidefinite(claim: Claim) -> bool:
+    return claim.sign == "≥" and isinstance(claim.left, t.LeastEigenvalue)
+
+
 class Known:
     def __init__(self, relations: Relations, claim: Claim) -> None:
         self.relations, self.context, self.claim = relations, relations.context, claim
@@ -60,7 +64,7 @@ class Known:
     def meet_unwritten_inverses(self) -> bool:
         """Those that hypotheses promise, as U^T U = I does for a square U. Says whether there are any."""
         alphabet, count = self.relations.alphabet, len(self.relations.alphabet.letters)
-        in_sight = trees.visible(*(fact.claim.gap for fact in self.facts))
+        in_sight = trees.visible(*(fact.claim.gap for fact in self.facts if not is_semidefinite(fact.claim)))
         named = [Matrix.inside(each) for each in in_sight if isinstance(each, Square)]
         units = [words for words in self.relations.supposed if () in words]
         units += [words for words in alphabet.inverted.values() if len(words) == 1]

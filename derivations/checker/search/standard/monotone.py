@@ -1,6 +1,7 @@
 """Proves an inequality after applying an increasing function to both sides: a square, a log or an exp."""
 
 from contextlib import suppress
+from functools import partial
 
 from derivations.checker.kernel import rules
 from derivations.checker.kernel.context import Context, Prover, Theorem
@@ -96,7 +97,8 @@ def by_equal_exponentials(context: Context, claim: Claim, then: Prover) -> Theor
 def from_logarithms(context: Context, claim: Claim, then: Prover) -> Theorem | None:
     """Takes the log of a hypothesis that compares two products, such as two likelihoods."""
     expr = context.simple(claim.gap)
-    for fact in lemmas.hypotheses(context, expr) + at_indices(context, [expr]):
+    sources = (partial(lemmas.hypotheses, context, expr), partial(at_indices, context, [expr]))
+    for fact in (each for source in sources for each in source()):  # the laws are dear, so only if need be
         with suppress(UndefinedError):
             lemma = logarithm_of(context, fact) if trees.has(fact.claim.gap, *EXPONENTIALS) else None
             if theorem := lemma and rules.with_lemma(context, claim, lemma, then):

@@ -193,7 +193,8 @@ def bounded(context: Context, groups: list[Weighted]) -> list[Theorem]:
         tangent = rules.tangent(context, -log)[0]
 
         def sign(_: Context, claim: Claim, tangent: Theorem = tangent) -> Theorem | None:
-            return rules.algebra(context, claim, [tangent]) or directly(context, claim)
+            theorem = rules.algebra(context, claim, [tangent]) or context.guide.side_condition(context, claim)
+            return theorem or directly(context, claim)
 
         if not (theorem := rules.by_form(context, weight * slack, "≥", sign)):
             return []
