@@ -98,7 +98,8 @@ class Form(Enum):
     DOTS = Row(
         "every index between, or some of them",
         r"Every one, where the two ends differ in one index: `u_1 + \cdots + u_d`",
-        r"`u_1 + u_3 + \cdots + u_d`; `u_2 + \cdots + u_{2 d}`; `u_j + \cdots + u_k`; `\{k_1, \dots, k_n\}`",
+        r"`u_1 + u_3 + \cdots + u_d`; `u_2 + \cdots + u_{2 d}`; `u_j + \cdots + u_k`; `\{k_1, \dots, k_n\}`; "
+        r"`u_1 u_2 + \cdots + u_{d-1} u_d` or an end that is off the pattern, in a step that fails",
     )
     LABEL = Row(
         "a name of its own, or an entry",
@@ -154,7 +155,7 @@ class Form(Enum):
     )
     STAR = Row(
         "a product of entries, or another product",
-        r"Entry by entry in `u \circ v` and `u * v`. Beside a number, `*` multiplies",
+        r"Entry by entry in `u \circ v`, `u * v`, `u (1 - u)` and `u g'(v)`. Beside a number, `*` multiplies",
         r"`A * B` of square matrices; `u * v` or `A \circ B` in a step that fails",
     )
     BROADCAST = Row(
@@ -165,12 +166,12 @@ class Form(Enum):
     NORM = Row(
         "one norm, or another",
         r"Frobenius's in `\Vert A \Vert^2`. `\Vert u \Vert_A^2` is `u^T A u`",
-        r"A step that fails beside `\Vert A \Vert^2` or `\Vert u \Vert_\Sigma`",
+        r"A step that fails beside `\Vert A \Vert^2` or `\Vert u \Vert_\Sigma`, or where `u^T A u < 0`",
     )
     LIST = Row(
         "a vector, or an inner product",
         "`(a, b)` and `(u, a)` are columns, or rows where only that fits. `[u; v]` is stacked",
-        "`(u, v)` of two columns; `[A, B]` of square matrices",
+        "`(u, v)` of two columns; `[A, B]` of square matrices; `[u, v]` or `(m, n)` in a step that fails",
     )
     SLICE = Row(
         "a row of a matrix, or its total",
@@ -202,7 +203,7 @@ class Form(Enum):
         "a derivative at a point, or a product",
         r"A product, as in `\frac{\partial f(a)}{\partial a} (1 - a)`. At the point, in `\nabla_u J(u_t)`",
         r"`\frac{\partial f(a)}{\partial a}(0)`; `\nabla_u J(v)` and `\nabla_u J(2 u)`, of a `J(u)`; "
-        r"`\partial_a h(a, a^2)`, of an `h(a, b)`",
+        r"`\partial_a h(a, a^2)`, of an `h(a, b)`; `\frac{df}{da}(b)` in a step that fails",
     )
     BY_A_SQUARE = Row(
         "a derivative by the square, or a second derivative",
@@ -257,7 +258,7 @@ class Form(Enum):
     )
     BINOMIAL = Row(
         "a column, or a binomial coefficient",
-        "A matrix of two rows is a column",
+        "A matrix of two rows is a column, if that fits the shapes",
         "One of two whole numbers, such as `n` over `k`, in a step that fails",
     )
     SPREAD = Row(

@@ -39,6 +39,7 @@ define z := X x
 define g := \sigma(z)
 define N := y^T g
 """
+LOSS = r"let g: \R^{n \times d} \to \R" "\n"
 POSITIVE = r"let r \in \R_{>0}^d" "\n"
 CUBIC = "define f(t) := t^3\n"
 RANDOM = r"random U \in \R^d" "\n"
@@ -165,6 +166,16 @@ NEIGHBOURS = [
     ("define f(a, b) := a b^2", r"\nabla f(b, a)", "(a^2, 2 a b)", "(b^2, 2 a b)"),
     ("define f(a, b) := a b^2", r"\nabla^2 f", matrix("0 & 2 b", "2 b & 2 a"), "0"),
     (r"let g: \R \times \R \to \R", r"\nabla_t g(t, t^2)", r"\nabla g(t, t^2) \cdot (1, 2 t)", "0"),
+    (LOSS, r"\nabla_X (g(X) + \|X\|_F^2)", r"\nabla g(X) + 2 X", r"\nabla g(Z) + 2 X"),
+    (LOSS, r"\nabla_A g(X A)", r"X^T \nabla g(X A)", r"\nabla g(X A)^T X"),
+    (LOSS + "define H := X A", d("g(H)", "X"), d("g(H)", "H") + "A^T", d("g(H)", "H") + "A"),
+    (
+        r"let g: \R^{d \times d} \times \R \to \R",
+        r"\nabla_A g(2 A, a)",
+        r"2 \left. \nabla_A g(A, a) \right|_{A = 2 A}",
+        "0",
+    ),
+    (r"let g: \R^{d \times d} \to \R", "g(A + B)", "g(B + A)", "g(A^T + B^T)"),
     ("", r"\sigma'(u)", r"\sigma(u) (1 - \sigma(u))", r"\sigma(u) (1 - u)"),
     ("", r"X^T y \sigma'(u)", r"\sigma'(u) \odot (X^T y)", "X^T y"),
     ("define J(w) := w^T A w", r"\nabla J", "(A + A^T) w", "2 A w"),
@@ -192,6 +203,7 @@ BY_CUSTOM = [
     (r"define f_w(x) := w^T x", r"\nabla_w f_w(x) = \nabla f_w(x)", "x", "w"),
 ]
 REFUSED = [
+    (LOSS, "g(X^T) = g(X)", "takes a matrix of size n by d"),
     (SQUARE, d("p", "x") + r"= (A_{11}, \dots, A_{dd})", "cannot compare"),
     ("", r"\|u\|_A^2 = u^T A u", "As it was read, this is undefined"),
     ("", "(n, m) = (m, n)", "an inner product"),

@@ -225,6 +225,25 @@ def end_to_end(columns: Sequence[Array]) -> Array:
     return build("r", (axis,), lambda at: by_parts(at, sizes, lambda part, i: columns[part].entry(i)))
 
 
+def flat_axis(axes: tuple[t.Axis, ...]) -> t.Axis:
+    """That of the column which holds all the entries of a column or a matrix."""
+    if len(axes) > 1 and any(low != t.ONE for low, _ in axes):
+        raise ShapeError("a matrix that a function takes counts from 1")
+    return (t.ONE, tidy_size(t.Mul(tuple(high for _, high in axes)))) if len(axes) > 1 else axes[0]
+
+
+def flattened(matrix: Array) -> Array:
+    """The column of its entries, row after row."""
+    width = matrix.axes[1][1]
+
+    def entry(at: t.Expr) -> t.Expr:
+        return sum_of_entries(
+            build("rc", matrix.axes, lambda i, j: t.Delta(at, (i - 1) * width + j) * matrix.entry(i, j))
+        )
+
+    return build("r", (flat_axis(matrix.axes),), entry)
+
+
 def by_parts(at: t.Expr, sizes: Sequence[t.Expr], value: Callable[[int, t.Expr], t.Expr]) -> t.Expr:
     """With parts of these sizes, the value for the part that holds the index, at its place there."""
     ends = [*accumulate(sizes, t.Expr.__add__)]

@@ -247,8 +247,6 @@ def applied(context: Context, declared: Arbitrary, syntax: s.Call, arguments: Se
     if len(declared.sizes) > 1 and syntax.slopes:
         raise ShapeError(rf"say which variable is meant: write `\nabla_v {name}(...)`")
     point = one_point(declared, arguments)
-    if outputs and syntax.slopes and not declared.takes_a_number:
-        raise ShapeError(rf"this derivative has three indices: write an entry, `\nabla^2_x {name}(x)_i`")
 
     def value(column: Array, slopes: tuple[t.Expr, ...], component: tuple[t.Expr, ...] = ()) -> t.Expr:
         return t.Applied(name, component, slopes, *inputs, column.entry)
@@ -276,13 +274,17 @@ def applied(context: Context, declared: Arbitrary, syntax: s.Call, arguments: Se
 
 def one_point(declared: Arbitrary, arguments: Sequence[Array]) -> Array:
     """A function of several arguments is one of the column that holds them all, one under another."""
-    if len(declared.sizes) == 1 or not any(declared.sizes):
+    if not declared.matrices and (len(declared.sizes) == 1 or not any(declared.sizes)):
         return arguments[0] if len(arguments) == 1 else arrays.column([each.scalar for each in arguments])
     columns = []
-    for argument, axis in zip(arguments, declared.sizes, strict=True):
-        wanted = arrays.variable("", "r", (axis,)) if axis else arrays.variable("", "", ())
-        fitted = arrays.fit(argument, wanted)
+    if len(arguments) != len(declared.sizes):
+        raise ShapeError(f"`{declared.function.name}` takes {declared.takes(0)}")
+    for position, argument in enumerate(arguments):
+        fitted = arrays.fit(argument, wanted := declared.takes(position))
         if (fitted.layout, fitted.axes) != (wanted.layout, wanted.axes):
             raise ShapeError(f"`{declared.function.name}` takes {wanted} here, not {argument}")
-        columns.append(fitted if axis else arrays.column([fitted.scalar]))
+        flat = arrays.flattened(fitted) if fitted.layout == "rc" else fitted
+        columns.append(flat if flat.layout else arrays.column([flat.scalar]))
+    if len(columns) == 1:
+        return columns[0]
     return replace(arrays.end_to_end(columns), axes=(declared.function.inputs,))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from derivations.notation import claims
 from derivations.notation import tree as t
 from derivations.notation.errors import Place
-from derivations.notation.meaning.arrays import Array
+from derivations.notation.meaning.arrays import Array, variable
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax.nodes import Dots, Drawn, Node
 
@@ -168,11 +168,15 @@ class Formula:
 
 @dataclass(frozen=True, eq=False)
 class Arbitrary:
-    """A function that is only declared. `sizes` has the axis of each argument, or None for a number."""
+    """A function that is only declared. `sizes` has the axis of each argument, or None for a number.
+
+    A matrix counts as the column of all its entries. `matrices` has the two axes of each, by its position.
+    """
 
     function: claims.Function
     sizes: tuple[t.Axis | None, ...]
     reaches: frozenset[str] = frozenset()
+    matrices: Mapping[int, tuple[t.Axis, ...]] = field(default_factory=dict)
 
     @property
     def signature(self) -> Signature:
@@ -182,6 +186,11 @@ class Arbitrary:
     def arguments(self) -> tuple[Node, ...]:
         """They have no letters."""
         return (Dots(Place(0, 0)),) * len(self.sizes)
+
+    def takes(self, position: int) -> Array:
+        """An array with the shape of that argument."""
+        axes = self.matrices.get(position) or tuple(filter(None, [self.sizes[position]]))
+        return variable("", "rc"[: len(axes)], axes)
 
     @property
     def takes_a_number(self) -> bool:

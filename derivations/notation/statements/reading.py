@@ -51,8 +51,11 @@ def described(meaning: Value | Formula | Arbitrary) -> str:
     if isinstance(meaning, Formula):
         return f"a defined function of {', '.join(meaning.parameters)}"
     if isinstance(meaning, Arbitrary):
-        axes = (*meaning.sizes, meaning.function.outputs)
-        *takes, gives = (f"a column of size {size(axis)}" if axis else "a number" for axis in axes)
+        takes, outputs = (
+            (str(meaning.takes(at)) for at in range(len(meaning.sizes))),
+            meaning.function.outputs,
+        )
+        gives = f"a column of size {size(outputs)}" if outputs else "a number"
         return f"any smooth function from {' and '.join(takes)} to {gives}"
     marks = ["random"] * meaning.array.is_random + ["by definition"] * bool(meaning.definition)
     return ", ".join([shape(meaning.array), *marks])

@@ -111,11 +111,13 @@ def usual_variable(context: Context, syntax: s.Call) -> s.Variable | None:
 
 
 def declared_slope(context: Context, syntax: s.Call, declared: Arbitrary, arguments: list[Array]) -> Array:
-    """That of a declared function from columns to columns is a Jacobian."""
-    if not declared.function.outputs or len(declared.sizes) > 1 or declared.takes_a_number:
+    """A Jacobian, or a gradient by a matrix, is taken as that of any expression is."""
+    is_plain = declared.takes_a_number or not (declared.function.outputs or declared.matrices)
+    if is_plain or len(declared.sizes) > 1:
         return calls.applied(context, declared, syntax, arguments)
-    target = stand_in(context, arrays.variable("", "r", (declared.function.inputs,)))
-    point = arrays.alike([arguments[0], target.whole], "match")[0]
+    target = stand_in(context, declared.takes(0))
+    given = arguments[0] if len(arguments) == 1 else calls.one_point(declared, arguments)
+    point = arrays.alike([given, target.whole], "match")[0]
     value = calls.applied(context, declared, replace(syntax, slopes=0), [target.whole])
     return slopes_of(context, syntax, value, target).substitute({target.symbol: point.entry})
 

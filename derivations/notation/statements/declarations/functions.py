@@ -17,9 +17,11 @@ from derivations.notation.text.tokens import Token, split
 def functions(theory: Theory, names: list[Token], kinds: list[Token], place: Place) -> Theory:
     takes, *gives = split(kinds, r"\to")[0]
     ends = [region(theory, run, place) for run in split(takes, r"\times")[0] + gives]
-    if len(gives) != 1 or any(each != Region(Domain(), each.axes[:1]) for each in ends):
-        raise NotationError(r"a function goes from `\mathbb{R}` or `\mathbb{R}^d` to one of those", place)
-    *sizes, outputs = (next(iter(each.axes), None) for each in ends)
+    if len(gives) != 1 or ends[-1].axes[1:] or any(each != Region(Domain(), each.axes) for each in ends):
+        wanted = r"from numbers, columns or matrices to `\mathbb{R}` or `\mathbb{R}^d`"
+        raise NotationError(f"a function goes {wanted}", place)
+    *sizes, outputs = (arrays.flat_axis(each.axes) if each.axes else None for each in ends)
+    matrices = {at: each.axes for at, each in enumerate(ends) if each.axes[1:]}
     for run in split(names, ",")[0]:
         head = read_head(run, place, theory.known(), ())
         if head.parameters:
@@ -27,7 +29,9 @@ def functions(theory: Theory, names: list[Token], kinds: list[Token], place: Pla
         check_new(head, theory.known(), is_function=True)
         function = Function(head.name, all_inputs(sizes), outputs)
         declared = theory.declared._replace(functions=(*theory.declared.functions, function))
-        theory = replace(theory.naming(head.name, Arbitrary(function, tuple(sizes))), declared=declared)
+        theory = replace(
+            theory.naming(head.name, Arbitrary(function, tuple(sizes), matrices=matrices)), declared=declared
+        )
     return theory
 
 
