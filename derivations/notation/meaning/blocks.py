@@ -46,7 +46,7 @@ def shaped(height: Band, width: Band, entry: Callable[[t.Expr, t.Expr], t.Expr])
 def written(grid: Grid, heights: Sequence[Band] = (), widths: Sequence[Band] = ()) -> Array:
     r"""The matrix with these blocks. A bare `0`, `I` or `\mathbf{1}` takes the size of its bands.
 
-    A band that its own blocks leave open takes that of the neighbouring array, if one is given.
+    A band that its own blocks leave open takes that of the neighbouring array, if the rest agree with it.
     """
     grid = [[*map(arrays.squeezed, row)] for row in grid]
     cells = {(("r", i), ("c", j)): cell for i, row in enumerate(grid) for j, cell in enumerate(row)}
@@ -57,8 +57,9 @@ def written(grid: Grid, heights: Sequence[Band] = (), widths: Sequence[Band] = (
             if own not in (DIAGONAL, UNSIZED) and known.setdefault(key, own) != own:
                 raise ShapeError(f"{cell} does not fit the blocks beside it")
     for side, given, count in (("r", heights, len(grid)), ("c", widths, len(grid[0]))):
-        if len(given) == count and not {DIAGONAL, UNSIZED} & {*given}:
-            known = {(side, place): each for place, each in enumerate(given)} | known
+        theirs = {(side, place): each for place, each in enumerate(given)}
+        if len(given) == count and all(known.get(key, each) == each for key, each in theirs.items()):
+            known |= theirs
     identities = [keys for keys, cell in cells.items() if DIAGONAL in cell.axes]
     for keys in identities * len(identities):
         if sizes := [known[key] for key in keys if key in known]:

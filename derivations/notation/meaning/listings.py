@@ -45,11 +45,12 @@ def written_matrix(syntax: s.Node) -> s.Matrix | None:
 
 
 def like(context: Context, syntax: s.Node, other: Array | None) -> Array:
-    """The value of one side of an equation. A block matrix may take its bands from the other side."""
-    found = written_matrix(syntax)
+    """The value of a term, or a side of an equation. A block matrix may take its bands from the other."""
+    found = written_matrix(s.unsigned(syntax))
     if not found or not other or not other.blocks:
         return context.array(syntax)
-    return between(context, found, blocks.bands(other, "r"), blocks.bands(other, "c"))
+    array = between(context, found, blocks.bands(other, "r"), blocks.bands(other, "c"))
+    return array.map(t.Expr.__neg__) if isinstance(syntax, s.Negated) else array
 
 
 def with_matrices(context: Context, parts: Sequence[s.Node], values: Sequence[Array | None]) -> list[Array]:

@@ -117,7 +117,9 @@ def constant(syntax: s.Constant) -> Array | t.Expr:
 
 
 def added(context: Context, syntax: s.Terms) -> Array:
-    terms = [context.array(term) for term in syntax.terms]
+    terms: list[Array] = []
+    for term in syntax.terms:
+        terms.append(listings.like(context, term, terms[0] if terms else None))
     spread = arrays.spread(terms, lambda number: not number.free and number != t.ZERO)
     if spread != terms:
         context.trace.note(Form.ENTRYWISE, f"in {written(syntax)}, the number goes with each entry")

@@ -31,6 +31,35 @@ def brackets(cursor: Cursor, parse: Parse) -> s.Brackets:
     return s.Brackets(opener.place, tuple(chain(*sides)), opener.text, bars, opener.is_tight, breaks)
 
 
+def inner_product(cursor: Cursor, parse: Parse) -> s.Function:
+    """That of two matrices is Frobenius's, with or without an F below it."""
+    found = s.Function(cursor.token.place, "inner", brackets(cursor, parse).parts)
+    start = cursor.position
+    below, above = cursor.scripts()
+    if above or [token.words or token.text for token in below] != ["F"]:
+        cursor.position = start
+    return found
+
+
+def over_ranges(cursor: Cursor, entry: s.Node, parse: Parse) -> s.Node:
+    r"""With `_{i, j = 1}^n` or `_{1 \le i, j \le n}` after it, the entry stands for its whole matrix."""
+    start, place = cursor.position, entry.place
+    below, above = cursor.scripts()
+    match texts(below):
+        case [_, ",", _, "=", "1"] if above:
+            letters, sizes = below[0:3:2], split(above, ",")[0]
+        case ["1", "≤", _, ",", _, "≤", _, *_] if not above:
+            letters, sizes = below[2:5:2], [below[6:]]
+        case _:
+            cursor.position = start
+            return entry
+    if len(sizes) > 2 or not all(letter.is_letter for letter in letters):
+        cursor.fail(r"write a matrix by its entry as `(a_{ij})_{i,j=1}^n`", place)
+    one = s.Number(place, "1")
+    row = s.Big(place, "row", (letters[1].text,), one, parse(sizes[-1]), None, entry)
+    return s.Brackets(place, (s.Big(place, "column", (letters[0].text,), one, parse(sizes[0]), None, row),))
+
+
 def arguments(tokens: list[Token], parse: Parse) -> list[s.Node]:
     """What stands on one side of a bar. Conditions with only commas between them are one condition."""
     runs, separators = split(tokens, ",", ";")
@@ -91,6 +120,7 @@ def grid(cursor: Cursor) -> list[list[list[Token]]]:
         alignment = Cursor(inside, opener.place)
         alignment.argument()
         inside = inside[alignment.position :]
+    inside = [token for token in inside if token.text != r"\hline"]
     rows = [split(row, "&")[0] for row in split(inside, "\\\\")[0] if row]
     return rows or cursor.fail("this is empty", opener.place)
 

@@ -157,14 +157,15 @@ class Parser(Cursor):
         if token.is_number:
             return s.Number(token.place, self.take().text)
         if token.text == r"\langle":
-            return s.Function(token.place, "inner", enclosures.brackets(self, self.within).parts)
+            return enclosures.inner_product(self, self.within)
         if is_builder(self):
             return builder(self, self.within)
         if token.text in v.BRACKETS:
             enclosures.check_not_a_row(self)
-            return without_operators(enclosures.brackets(self, self.within))
+            brackets = without_operators(enclosures.brackets(self, self.within))
+            return enclosures.over_ranges(self, brackets, self.within)
         if token.text in enclosures.MATRICES:
-            return enclosures.matrix(self, self.within)
+            return enclosures.over_ranges(self, enclosures.matrix(self, self.within), self.within)
         if token.text in enclosures.CASES:
             return enclosures.cases(self, self.within)
         if token.text == "{":

@@ -172,7 +172,11 @@ def filled(known: Known, items: list[s.Node], at: int, operator: s.Operator) -> 
     index = new_index(known, items)
     term, first, last = between_ends(items, at, index)
     start, stop = at - 1, at + 2
-    while start and (before := shared(items[start - 1], items[at + 1], index)) and before.term == term:
+
+    def earlier() -> Pattern | None:
+        return shared(items[start - 1], items[at + 1], index, has_first_powers=is_past_one(first))
+
+    while start and (before := earlier()) and before.term == term:
         if not is_next(before.first, first):
             raise unclear(operator, place)
         start, first = start - 1, before.first
@@ -224,11 +228,13 @@ def is_past_one(end: s.Node) -> bool:
 
 
 def first_power(term: s.Node, index: str) -> s.Node:
-    """The term at 1, as it is written: a^1, a/1 and 1 a are all a."""
+    """The term at 1, as it is written: a^1, a/1 and 1 a are all a, and a^{1 - 1} is 1."""
     if isinstance(term, s.Variable) and term.name == index:
         return s.Number(term.place, "1")
     if isinstance(term, s.Power) and term.exponent == s.Variable(term.place, index):
         return first_power(term.base, index)
+    if isinstance(term, s.Power) and term.exponent == plus(s.Variable(term.place, index), -1):
+        return s.Number(term.place, "1")
     match found := s.rebuilt(term, lambda part: first_power(part, index)):
         case s.Fraction(_, top, s.Number(_, "1")):
             return top
