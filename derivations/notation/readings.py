@@ -241,6 +241,11 @@ class Form(Enum):
         r"Either, in `\mathbb{E}_X[X Y]` after `independent X, Y`",
         r"`\mathbb{E}_X[X Y]` with no such line",
     )
+    EVENTS = Row(
+        "one operation on events first, or another",
+        r"A complement first, in `\neg A \cap B`. A disjoint union `A \sqcup B` is the union",
+        r"`A \cup B \cap C`; an `A \sqcup B` in a step that fails",
+    )
     OUTCOMES = Row(
         "at each outcome, or given every outcome",
         "An implication between random things is about each outcome",

@@ -16,6 +16,9 @@ LEARNER = (
     r"; let g: \R^m \times \R^d \to \R; define h_D(x) := g(D, x)"
     r"; define \bar{h}(x) := \E_D[h_D(x)]; define \bar{y}(x) := \E_{y \mid x}[y]"
 )
+EVENTS = r"random A, B, C \subseteq \Omega; random X \in \R"
+LIKELY = EVENTS + r"; assume P(A) > 0; assume 0 < P(B) < 1"
+MANY = r"let n \in \N; random A_i \subseteq \Omega for i \in 1..n"
 VARIANCE, BIAS = r"\E_{x, D}[(h_D(x) - \bar{h}(x))^2]", r"\E_x[(\bar{h}(x) - \bar{y}(x))^2]"
 
 # A set-up and a claim with a hole, what makes it true, and what makes it false.
@@ -97,8 +100,68 @@ LAWS = {
         r"\operatorname{Var}(h_D(x))",
     ),
     "a mean over the data": (LEARNER, r"\E_D[h_D(x)] = @", r"\E[h_D(x) \mid x]", r"\E[h_D(x)]"),
+    "a union": (EVENTS, r"P(A \cup B) = P(A) + P(B) - @", r"P(A \cap B)", "P(A) P(B)"),
+    "complements": (
+        EVENTS,
+        r"P(A^c) + P(\bar{A}) + P(\neg A) + P(A^\complement) = 4 (P(@) - P(A))",
+        r"\Omega",
+        r"\emptyset",
+    ),
+    "a difference": (EVENTS, r"P(A \setminus B) = P(A) - P(@)", "A B", "B"),
+    "de Morgan": (EVENTS, r"\overline{A \cup B} = A^{\mathrm{c}} @ \bar{B}", r"\cap", r"\cup"),
+    "a subset": (EVENTS + r"; assume A \subseteq B", r"P(A) @ P(B)", r"\le", r"\ge"),
+    "disjoint events": (EVENTS + r"; assume A \cap @ = \emptyset", r"P(A \cup B) = P(A) + P(B)", "B", "C"),
+    "Bayes": (LIKELY, r"P(A \mid B) = \frac{P(B \mid A) P(@)}{P(B)}", "A", "B"),
+    "total probability": (LIKELY, r"P(C) = P(C \mid B) P(B) + P(C \mid B^c) P(@)", "B^c", "B"),
+    "the chain rule": (
+        EVENTS + r"; assume P(A, B) > 0",
+        r"P(A, B, C) = P(A) P(B \mid A) P(C \mid @)",
+        "A, B",
+        "B",
+    ),
+    "independent events": (EVENTS + "; independent A, @", r"P((A \cup B)^c) = (1 - P(A)) P(B^c)", "B", "C"),
+    "an event and a variable": (EVENTS, r"P(A, X > 0) + P(A \cap \{X @ 0\}) = \E[\mathbb{1}_A]", r"\le", "<"),
+    "a mean given an event": (LIKELY, r"\E[X \mid B] P(B) = \E[X @]", r"\mathbb{1}_B", ""),
+    "a defined event": (EVENTS + r"; define D := \{X > 1\}", r"P(D) \le P(X > @)", "0", "2"),
+    "the union bound": (MANY, r"P(\bigcup_i A_i) @ \sum_i P(A_i)", r"\le", "="),
+    "all of many": (
+        MANY + "; independent A_i for i \\in 1..n",
+        r"P(\bigcap_{i=1}^{n} A_i) = @_i P(A_i)",
+        r"\prod",
+        r"\sum",
+    ),
+    "Bernoulli": (
+        r"let p \in [0, 1]; random X \sim \operatorname{Bernoulli}(p)",
+        r"\operatorname{Var}(X) = @",
+        "p (1 - p)",
+        "p^2",
+    ),
+    "binomial": (
+        r"let n \in \N; let p \in [0, 1]; random X \sim \text{Bin}(n, p)",
+        r"\operatorname{Var}(X) = @ p (1 - p)",
+        "n",
+        "n^2",
+    ),
+    "categorical": (
+        r"let K \in \N; let p, c \in \R^K; random Z \sim \mathrm{Cat}(p)",
+        r"\E[c_Z] = \sum_k c_k @",
+        "p_k",
+        "/ K",
+    ),
+    "a die": (r"random X \sim \operatorname{Uniform}\{1, \dots, 6\}", r"\E[X] = @", "3.5", "3"),
+    "a uniform index": (
+        r"let n \in \N; let c \in \R^n; random i \sim \operatorname{Unif}(1..n)",
+        r"\E_i[c_i] = @ \sum_{j=1}^{n} c_j",
+        r"\frac{1}{n}",
+        "",
+    ),
 }
 REFUSED = [
+    (EVENTS, r"|A| \le 1", "not a number"),
+    (EVENTS, r"A = 1", "compared only with another"),
+    (EVENTS, r"P(A \cup X) = 1", "not events"),
+    (EVENTS, r"P(A \sqcup B) = P(A) + P(B)", "two ways"),
+    (EVENTS, r"A \subseteq B \implies B \subseteq A", "two ways"),
     (XYZ, r"\E[Y \mid X = a] = 0", "the value of a real variable"),
     (XYZ, r"\E[Y; X] = 0", "follows a bar"),
     (XYZ, r"\E[Y \mid a] = 0", "a constant"),

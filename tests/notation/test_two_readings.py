@@ -346,6 +346,7 @@ REFUSED = {
     Form.LATE_ARGUMENT: ["show D(a^2) = 0", "show D(r) = 0", r"show \partial_r \partial_a r^2 = 0"],
     Form.RANDOM_ARGUMENT: ["define p(s) := \\E[s Y]\nshow p(Y) = 0"],
     Form.SOME_VARIABLES: ["random W \\in \\R\nshow \\E_Y[W Y] = 0"],
+    Form.EVENTS: [r"show \Pr(\{Y > 0\} \cup \{Y > a\} \cap \{Y > b\}) = 0"],
     Form.OUTCOMES: [r"show Y = 0 \implies \E[Y] = 0", r"show Y = a \implies Y = \E[Y]", r"show Y \ne 0"],
     Form.FOR_ONE_SIDE: [
         r"show u = v \iff u_i = v_i for i \in 1..d",

@@ -14,7 +14,12 @@ from derivations.notation.syntax.writer import written
 
 def truth(context: Context, syntax: s.Node) -> t.Expr:
     """1 where a condition holds, and 0 where it does not."""
-    match syntax:
+    match s.bare(syntax):
+        case s.Event(_, indicator):
+            number = context.number(indicator)
+            return (
+                t.Indicator(number, "=", t.ONE) if isinstance(arrays.unguarded(number), t.Symbol) else number
+            )
         case s.Relation(_, sides, relations):
             pairs = zip(pairwise(map(context.number, sides)), relations, strict=True)
             return all_of([t.Indicator(left, relation, right) for (left, right), relation in pairs])

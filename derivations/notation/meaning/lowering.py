@@ -84,6 +84,10 @@ def lower(context: Context, syntax: s.Node) -> Array | t.Expr:
             return sums.integral(context, syntax)
         case s.Span():
             return conditions.span(context, syntax)
+        case s.Event():
+            raise ShapeError(
+                rf"an event is not a number: for 0 or 1, write `\mathbb{{1}}[{written(syntax)}]`"
+            )
         case s.Relation() | s.Member() | s.Junction():
             raise ShapeError(
                 rf"a relation is not a number: for 0 or 1, write `\mathbb{{1}}[{written(syntax)}]`"
@@ -92,7 +96,7 @@ def lower(context: Context, syntax: s.Node) -> Array | t.Expr:
             raise ShapeError(f"write `{syntax.text}` with its arguments")
         case s.Dots():
             raise ShapeError(r"dots stand only in a sum or a product, as in `u_1 + \cdots + u_d`")
-        case s.Name() | s.Group() | s.Gradient() | s.Listing() | s.Drawn():
+        case s.Name() | s.Group() | s.Gradient() | s.Listing() | s.Drawn() | s.Operation():
             raise AssertionError("the names are resolved first")
         case _:
             assert_never(syntax)

@@ -120,6 +120,7 @@ class Value:
     span: t.Axis | None = None  # the whole numbers that were declared to be its values
     bounds: tuple[Bound, ...] = ()  # the ends of the interval that it was declared in
     drawn: Drawn | None = None  # its line `random x \sim P`
+    is_event: bool = False  # if so, the array is 1 where it happens, and 0 elsewhere
     indices: Indices = Indices()  # noqa: RUF009
 
     @property

@@ -17,6 +17,7 @@ from derivations.notation.claims import (
 from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning import arrays, calls
 from derivations.notation.meaning.arrays import Array, ShapeError
+from derivations.notation.meaning.names.events import as_number
 from derivations.notation.meaning.names.known import spellings
 from derivations.notation.meaning.scope import Arbitrary, Formula, Value
 from derivations.notation.statements.binders import binder
@@ -139,7 +140,10 @@ class Restating:
         name, (_, low, high, _) = variable.name, variable.domain
         if name in self.given:
             tokens = self.given[name]
-            self.fit(variable, self.theory.context().family(self.theory.resolved(tokens, tokens[0].place)))
+            self.fit(
+                variable,
+                self.theory.context().family(as_number(self.theory.resolved(tokens, tokens[0].place))),
+            )
         elif is_needed and isinstance(self.theory.scope.get(name), Value):
             self.fit(variable, self.theory.context().value(name).array)
         elif low and high and not is_needed:  # that it has a value at all may have been used

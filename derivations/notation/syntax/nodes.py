@@ -66,6 +66,14 @@ class Listing(Placed):
     items: tuple["Node", ...]
 
 
+@node
+class Operation(Placed):
+    r"""On events, such as `\cup`. The operand of `\bigcup` is a `Big` that holds its range."""
+
+    sign: str
+    operands: tuple["Node", ...]
+
+
 # After
 
 
@@ -105,6 +113,13 @@ class Passed(Placed):
     text: str
     parameters: tuple[str, ...]
     body: "Node"
+
+
+@node
+class Event(Placed):
+    """The condition that a number, which can only be 0 or 1, is 1."""
+
+    indicator: "Node"
 
 
 @node
@@ -319,8 +334,8 @@ class Evaluated(Placed):
 
 
 Operator = Literal["sum", "prod", "max", "min", "series", "set", "column", "row"]
-Unresolved = Name | Group | Dots | Gradient | Listing
-Condition = Relation | Member | Junction
+Unresolved = Name | Group | Dots | Gradient | Listing | Operation
+Condition = Relation | Member | Junction | Event
 Node = (
     Unresolved
     | (Variable | Constant | Call | Passed | Indicator)

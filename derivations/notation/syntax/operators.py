@@ -140,6 +140,18 @@ def big_operator(cursor: Cursor, command: Token, parse: Parse) -> Prefix:
     return Prefix(apply, big.indices)
 
 
+def over_events(cursor: Cursor, command: Token, parse: Parse) -> Prefix:
+    """An intersection is a product of indicators, and a union is where their sum is not 0."""
+    big = with_no_body(command._replace(text=v.OF_EVENTS[command.text]), *cursor.scripts(), parse)
+    if big.operator == "series":
+        cursor.fail("a union of infinitely many events is out of the checker's reach", command.place)
+
+    def apply(body: s.Node) -> s.Node:
+        return s.Operation(command.place, command.text, (with_body(big, s.Indicator(body.place, body)),))
+
+    return Prefix(apply, big.indices)
+
+
 def integral(cursor: Cursor, command: Token, parse: Parse) -> s.Node:
     limits = ["".join(texts(limit)) for limit in cursor.scripts()]
     start, waiting = cursor.position, 1
@@ -157,6 +169,7 @@ def integral(cursor: Cursor, command: Token, parse: Parse) -> s.Node:
 
 OPERATORS: dict[str, Callable[[Cursor, Token, Parse], s.Node | Prefix]] = {
     **dict.fromkeys(BIG, big_operator),
+    **dict.fromkeys(v.OF_EVENTS, over_events),
     **dict.fromkeys((r"\nabla", r"\partial"), gradient),
     r"\sqrt": root,
     r"\frac": fraction,

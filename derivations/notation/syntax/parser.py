@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from derivations.notation.errors import MAX_NESTING, NotationError, Place
 from derivations.notation.readings import Form, TwoReadingsError
-from derivations.notation.syntax import enclosures, names, points
+from derivations.notation.syntax import enclosures, events, names, points
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.conditions import as_range, condition
 from derivations.notation.syntax.cursor import Cursor, texts
@@ -17,7 +17,7 @@ from derivations.notation.text import vocabulary as v
 from derivations.notation.text.braces import as_printed
 from derivations.notation.text.tokens import PROSE, SEVERAL_WORDS, Token, latex
 
-ENDS = {"", "+", "-", ",", ";", ":", r"\mid", "&", "\\\\", v.DIFFERENTIAL, *v.VERBS}
+ENDS = {"", "+", "-", ",", ";", ":", r"\mid", "&", "\\\\", v.DIFFERENTIAL, *v.VERBS, *v.ON_EVENTS}
 TAKES_FACTORIAL = s.Number | s.Name | s.Brackets | s.Entry | s.Bars
 TRIGONOMETRIC = {"sin", "cos", "tan", "sinh", "cosh", "tanh"}
 # With no brackets, a function's operand ends where another of its kin begins, as in sin x cos x.
@@ -46,7 +46,7 @@ class Parser(Cursor):
         return Parser(tokens, self.token.place, self.depth).whole()
 
     def whole(self) -> s.Node:
-        syntax = self.expression()
+        syntax = events.joined(self, self.expression)
         self.finish()
         return syntax
 
@@ -132,6 +132,8 @@ class Parser(Cursor):
 
     def operand(self) -> s.Node:
         token = self.token
+        if self.accept(r"\neg"):
+            return s.Operation(token.place, r"\neg", (self.factor(),))
         if names.starts_name(token):
             return names.name(self, self.within)
         if token.text in v.FUNCTIONS and not (token.text in BIG and self.ahead().text in ("_", "^")):
@@ -209,7 +211,7 @@ class Parser(Cursor):
             (rf"\right {opener.text}" if r"\left" in opener.shown else opener.text),
             (),
         )
-        body = self.expression()
+        body = events.joined(self, self.expression)
         if not self.at(opener.text):
             self.fail(f"this `{opener.text}` is never closed: expected `{opener.text}`", opener.place)
         enclosures.check_sizing(opener, self.take())

@@ -14,7 +14,7 @@ CONSTANTS = {
 }
 COMMANDS = {name: command for command, name in v.FUNCTIONS.items()}
 COMMANDS |= {"E": v.EXPECTATION, "Pr": v.PROBABILITY}
-LOOSE = s.Terms | s.Negated | s.Factors | s.Big | s.Integral | s.Derivative | s.Condition
+LOOSE = s.Terms | s.Negated | s.Factors | s.Big | s.Integral | s.Derivative | s.Condition | s.Operation
 SCRIPTED = s.Power | s.Transposed | s.Factorial | s.Function | s.Fraction | s.Evaluated
 
 
@@ -89,7 +89,15 @@ def written(syntax: s.Node) -> str:
         case s.Junction(_, "nor", conditions):
             return rf"\text{{not }} ({listed(conditions)})"
         case s.Junction(_, word, conditions):
-            return rf" \text{{ {word} }} ".join(map(written, conditions))
+            return rf" \text{{ {word} }} ".join(
+                f"({written(each)})" if isinstance(each, s.Junction) else written(each) for each in conditions
+            )
+        case s.Operation(_, sign, operands):
+            return f"{sign} " * (len(operands) == 1) + f" {sign} ".join(map(tight, operands))
+        case s.Event(_, s.Number(_, digits)):
+            return r"\Omega" if digits == "1" else r"\emptyset"
+        case s.Event(_, indicator):
+            return written(indicator) + " = 1" * isinstance(indicator, s.Big)
         case s.Indicator(_, condition):
             return rf"\mathbb{{1}}[{written(condition)}]"
         case s.Cases(_, values, conditions):

@@ -123,6 +123,9 @@ def restyled(tokens: Sequence[Token]) -> list[Token]:
             opener, *inside, closer = tokens[position + 1 : end]
             if token.text in v.FONTS:
                 kept += [opener, *each_in_font(token, inside), closer]
+            elif token.text == r"\bar" and split(inside, *v.ON_EVENTS, *v.OF_EVENTS)[1]:  # a complement
+                neg, left, right = (token._replace(text=each, shown=each) for each in (r"\neg", "(", ")"))
+                kept += [neg, left, *restyled(inside), right]
             else:
                 letter, indices = without_indices(token, restyled(inside))
                 kept += [token, opener, *letter, closer, *indices]

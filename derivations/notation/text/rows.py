@@ -16,7 +16,7 @@ from derivations.notation.text.remarks import without_reasons, without_stop
 from derivations.notation.text.tokens import PROSE, Token, latex, split
 from derivations.notation.text.vocabulary import LINKS, NEW_CHAIN
 
-CARRY_ON = (*LINKS, *v.TIMES, v.AND, v.OR, "for", ",", ".", *v.OUT_OF_REACH)
+CARRY_ON = (*LINKS, *v.TIMES, *v.ON_EVENTS, "for", ",", ".", *v.OUT_OF_REACH)
 THEREFORE = re.compile(r"[ ,]*(and )?(so|hence|thus|therefore)[ ,]*", re.IGNORECASE)
 
 

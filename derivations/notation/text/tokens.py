@@ -19,6 +19,7 @@ UPRIGHT_WORD = re.compile(
 )
 WORD = re.compile(
     rf"{UPRIGHT_WORD.pattern}|\\(?:mathbbm?|mathds|begin|end)\s*\{{\s*[A-Za-z1]+\*?\s*\}}|\\mathbb\s*[A-Z1]"
+    r"|\\dot(?:\\cup(?![A-Za-z])|\{\\cup\})"
     r"|\\\\\*?(?:\[-?[0-9.]+\s*[a-z]{2}\])?|\\not\s*(?:=|\\in(?![A-Za-z]))|\\[A-Za-z]+|\\."
     r"|[0-9]+(?:\.[0-9]+)?|(?<![\w.})\]])\.[0-9]+|\.\.\.?|:=|=:|<=>|[<>=]=|=>|(?<!\S)for(?!\S)|\S"
 )
@@ -56,7 +57,9 @@ class Token(NamedTuple):
     @property
     def is_name(self) -> bool:
         return (
-            self.is_letter or self.text.startswith((r"\mathrm{", r"\mathbb{")) or self.text == v.PROBABILITY
+            self.is_letter
+            or self.text.startswith((r"\mathrm{", r"\mathbb{"))
+            or self.text in (v.PROBABILITY, r"\emptyset", r"\complement")
         )
 
     @property

@@ -21,6 +21,7 @@ VERBS = (
     *RELATIONS,
     *DEFINITENESS,
     PROPORTIONAL,
+    r"\subseteq",
     NEARLY,
     r"\in",
 )  # what may stand between two sides of a chain
@@ -29,6 +30,8 @@ NAMINGS = (":=", "=:", r"\leftarrow")  # each recalls a definition, or gives a n
 LINKS = (*VERBS, *CONNECTIVES, *NAMINGS)
 NEW_CHAIN = "\\\\"  # once the rows are joined, it stands only between two chains
 AND, OR = r"\land", r"\lor"
+ON_EVENTS = (r"\cup", r"\sqcup", r"\cap", r"\setminus", AND, OR)
+OF_EVENTS = {r"\bigcup": r"\sum", r"\bigcap": r"\prod"}  # and what each does with their indicators
 TIMES = (r"\cdot", r"\times", "/", r"\odot", r"\circ", "*")
 BRACKETS = {"(": ")", "[": "]", r"\{": r"\}", r"\langle": r"\rangle"}
 BARS = ("|", r"\|")
@@ -38,7 +41,7 @@ EXPECTATION, PROBABILITY = r"\mathbb{E}", r"\Pr"
 EXPECTATIONS = (EXPECTATION, "E", r"\mathbf{E}")  # the last two, unless they are declared
 PROBABILITIES = (PROBABILITY, "P", "p", r"\mathbf{P}")
 OPTIMA = (r"\argmin", r"\argmax")
-WITH_LIMITS = (r"\sum", r"\prod", r"\int", r"\lim", r"\max", r"\min", *OPTIMA, EXPECTATION)
+WITH_LIMITS = (r"\sum", r"\prod", r"\int", r"\lim", r"\max", r"\min", *OF_EVENTS, *OPTIMA, EXPECTATION)
 
 # Each function by its name. A new elementary one needs a row here, and one in `meaning/functions.py`.
 FUNCTIONS = {
@@ -59,6 +62,8 @@ UPRIGHT = {
 PLAIN_WORDS = sorted((word for word in UPRIGHT if len(word) > 1 and word not in ("and", "or")), key=len)[::-1]
 
 SYNONYMS = {
+    **dict.fromkeys((r"\uplus", r"\dot\cup", r"\dot{\cup}"), r"\sqcup"),
+    **{r"\varnothing": r"\emptyset", r"\lnot": r"\neg", r"\backslash": r"\setminus"},
     **dict.fromkeys((r"\le", r"\leq", r"\leqslant"), "≤"),
     **dict.fromkeys((r"\ge", r"\geq", r"\geqslant"), "≥"),
     **dict.fromkeys((r"\ne", r"\neq"), "≠"),
@@ -104,7 +109,14 @@ RESPELT = {
     **{"²": "^2", "³": "^3", "ᵀ": "^T", "⟨": r"\langle", "⟩": r"\rangle", "→": r"\to"},
     **{"⇒": r"\Rightarrow", "⟹": r"\implies", "⇔": r"\Leftrightarrow", "⟺": r"\iff"},
     **{"≻": r"\succ", "⪰": r"\succeq", "∼": r"\sim", "∝": r"\propto"},
-    **{"∉": r"\notin", r"\not\in": r"\notin", "⊆": r"\subseteq"},
+    **{
+        "∉": r"\notin",
+        r"\not\in": r"\notin",
+        "⊆": r"\subseteq",
+        "∪": r"\cup",
+        "∩": r"\cap",
+        "∅": r"\emptyset",
+    },
     **dict.fromkeys(("…", "⋯", "...", r"\hdots", r"\dotsb", r"\dotsc", r"\dotsm"), r"\cdots"),
     **{rf"\{letter}": rf"\mathbb{{{letter}}}" for letter in "RNZE"},
     **{r"\mathds{1}": r"\mathbb{1}", r"\mathbbm{1}": r"\mathbb{1}", r"\pmb": r"\boldsymbol"},
@@ -127,7 +139,9 @@ OUT_OF_REACH = {
     **dict.fromkeys((r"\ll", r"\gg"), "an approximation"),
     **dict.fromkeys((r"\pm", r"\mp"), "a choice of sign"),
     **dict.fromkeys((r"\vdots", r"\ddots"), "a matrix with this pattern of dots"),
-    **dict.fromkeys((r"\cup", r"\cap", r"\subset", r"\subseteq", r"\setminus"), "an operation on sets"),
+    **dict.fromkeys(
+        (r"\subset", r"\supset", r"\supseteq"), r"a relation between sets, other than `\subseteq`,"
+    ),
     **dict.fromkeys((r"\lfloor", r"\lceil", r"\mod", r"\bmod", r"\pmod"), "rounding, or a remainder,"),
     **{r"\otimes": "a Kronecker product"},
     **{r"\exists": "existence", r"\sim": "a distribution, outside a `random` line,"},

@@ -16,6 +16,7 @@ from derivations.notation.claims import Independent
 OMEGA: Cell = (next(iter(t.OUTCOMES[1].free)), ())
 MAX_JOINT = 12  # outcomes, up to which a variable that need not be independent depends on every die
 MAX_FACES = 27  # of a die that has one for each row of a table
+MAX_VALUES = 400  # of one entry that has a die to itself
 MAX_NORMALS = 3  # behind one group of entries
 MAX_THROWN = 8  # dice, past which some spaces give all the rest a single face
 # The chances of a die's faces, and values for them that have mean 0 and variance 1.
@@ -90,8 +91,10 @@ def tabulate(
     solving for the chances.
     """
     groups = group(entries, independent)
+    if any(prod(len(values[name]) for name, _ in cells) > MAX_FACES for cells in groups):
+        groups = [[entry] for entry in entries]  # all are independent, and uniform
     faces = [prod(len(values[name]) for name, _ in cells) for cells in groups]
-    if max(faces, default=0) > MAX_FACES:
+    if max(faces, default=0) > MAX_VALUES:
         return {}
     space = Space(
         faces, {cell: (die,) for die, cells in enumerate(groups) for cell in cells}, {}, shared=False

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from derivations.notation.errors import NotationError
-from derivations.notation.meaning.names import dots, lookup
+from derivations.notation.meaning.names import dots, events, lookup
 from derivations.notation.meaning.names.known import Applied, Known, around, core, unfolded
 from derivations.notation.meaning.names.reach import bound_by
 from derivations.notation.meaning.names.subjects import stem
@@ -18,15 +18,21 @@ def event(known: Known, head: s.Node, brackets: s.Brackets) -> s.Node | None:
     """A condition in brackets belongs to the P or the 1 before it, whatever those letters stand for."""
     letter = head.letter if isinstance(head, s.Name) and not head.below and not head.above else ""
     bar = min(brackets.bars, default=len(brackets.parts))
-    if bar > 1 or len(brackets.bars) > 1 or not lookup.is_condition(brackets.parts[0]):
+    joint = brackets.parts[:bar]
+    are_events = [events.is_event(known, each) for each in joint]
+    are_conditions = all(
+        is_event or lookup.is_condition(each) for is_event, each in zip(are_events, joint, strict=True)
+    )
+    if len(brackets.bars) > 1 or not are_conditions or (bar > 1 and not any(are_events)):
         return None
-    conditions = known.each((s.bare(brackets.parts[0]),))
+    first, *others = conditions = tuple(s.bare(known(each)) for each in joint)
+    both = s.Junction(first.place, "and", conditions) if others else first
     if letter in v.PROBABILITIES and letter not in known:
-        return s.Function(head.place, "Pr", conditions, given=after_the_bar(known, brackets.parts[bar:]))
+        return s.Function(head.place, "Pr", (both,), given=after_the_bar(known, brackets.parts[bar:]))
     if brackets.bars:
         return None
     if (letter in lookup.INDICATORS and letter not in known) or head == s.Number(head.place, "1"):
-        return s.Indicator(head.place, *conditions)
+        return s.Indicator(head.place, both)
     if letter in (*v.PROBABILITIES, *lookup.INDICATORS):
         inside = plain(brackets)
         meant = rf"\Pr({inside})" if letter in v.PROBABILITIES else rf"\mathbb{{1}}[{inside}]"

@@ -3,7 +3,17 @@
 from dataclasses import replace
 
 from derivations.notation.errors import NotationError
-from derivations.notation.meaning.names import chance, corners, dots, indices, lookup, products, reach, slopes
+from derivations.notation.meaning.names import (
+    chance,
+    corners,
+    dots,
+    events,
+    indices,
+    lookup,
+    products,
+    reach,
+    slopes,
+)
 from derivations.notation.meaning.names.known import (
     Known,
 )
@@ -18,7 +28,10 @@ LISTED: dict[str, s.Operator] = {"diag": "column", "max": "max", "min": "min"}  
 
 
 def resolve(known: Known, syntax: s.Node) -> s.Node:
-    match syntax := lookup.with_label(known, syntax):
+    syntax = lookup.with_label(known, syntax)
+    if found := events.event(known, syntax):
+        return found
+    match syntax:
         case s.Name():
             return lookup.named(known, syntax)
         case s.Factors():

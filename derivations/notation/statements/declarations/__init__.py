@@ -3,6 +3,7 @@
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.arrays import ShapeError
 from derivations.notation.statements.declarations.definitions import defined
+from derivations.notation.statements.declarations.discrete import discrete
 from derivations.notation.statements.declarations.distributions import (
     drawn_from,
     gaussians,
@@ -10,7 +11,7 @@ from derivations.notation.statements.declarations.distributions import (
     is_named_only,
 )
 from derivations.notation.statements.declarations.functions import functions
-from derivations.notation.statements.declarations.variables import subsets, variables
+from derivations.notation.statements.declarations.variables import events, subsets, variables
 from derivations.notation.statements.sets import region
 from derivations.notation.statements.steps import argument, check_remarks
 from derivations.notation.statements.theory import Theory
@@ -48,8 +49,14 @@ def declared(theory: Theory, line: Line) -> Theory:
             return variables(theory, line, runs[0], region(theory, runs[1], marks[0].place), "constant")
         case "random", [r"\in"]:
             return variables(theory, line, runs[0], region(theory, runs[1], marks[0].place), "random")
+        case _, [r"\subseteq"] if [token.text for token in runs[1]] == [
+            r"\Omega"
+        ] and r"\Omega" not in theory.scope:
+            return events(theory, line, runs[0])
         case "let", [r"\subseteq"]:
             return subsets(theory, line, runs[0], region(theory, runs[1], marks[0].place))
+        case "random", [r"\sim"] if drawn_whole := discrete(theory, line, *runs):
+            return drawn_whole
         case "random", [r"\sim"] if not tail and is_named_only(theory, parse(runs[1], marks[0].place)):
             return drawn_from(theory, drawn(body, lambda tokens: parse(tokens, line.place)))
         case "random", [r"\sim"]:

@@ -40,6 +40,7 @@ def defined(theory: Theory, line: Line) -> Theory:
     names = trace.names.keys() - arities.keys()
     indirect = frozenset().union(*(theory.scope[name].reaches for name in names))
     reaches = indirect.union(names)
+    is_event = isinstance(s.bare(syntax), s.Condition)
     if is_function:
         check_new(head, theory.known(), is_function)
         pinned = frozenset(
@@ -49,9 +50,13 @@ def defined(theory: Theory, line: Line) -> Theory:
         parts = head.signature, head.parameters, head.entries, limits(theory, head, tail)
         formula = Formula(*parts, syntax, theory.scope, reaches, pinned, trace, arities, head.arguments)
         return theory.introducing(head.name, formula)
-    definition = Definition(syntax, over.theory.scope, *family(head, over.ranges))
+    definition = Definition(
+        s.Indicator(syntax.place, syntax) if is_event else syntax,
+        over.theory.scope,
+        *family(head, over.ranges),
+    )
     array = theory.context(trace).defined(definition)
-    value = Value(array, None, definition, reaches, trace, indices=head.indices)
+    value = Value(array, None, definition, reaches, trace, is_event=is_event, indices=head.indices)
     return theory.introducing(name_for(head, value.member_axes, theory.known()), value)
 
 

@@ -8,6 +8,7 @@ from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import OUTCOME, ShapeError
 from derivations.notation.meaning.names.chance import labelled
+from derivations.notation.meaning.names.events import as_number
 from derivations.notation.meaning.names.overloads import DENSITIES
 from derivations.notation.meaning.names.subjects import stem
 from derivations.notation.meaning.scope import Value
@@ -56,7 +57,9 @@ def gaussians(theory: Theory, line: Line, names: list[Token], law: s.Node) -> Th
             mean, variance = (over.theory.context().array(over.theory.known()(each)) for each in moments)
         case _:
             raise NotationError(
-                r"the one distribution that the checker knows is `\mathcal{N}(\mu, \sigma^2)`", law.place
+                r"the distributions that the checker knows are `\mathcal{N}(\mu, \sigma^2)`, "
+                "Bernoulli, Binomial, Categorical, and Uniform on a range",
+                law.place,
             )
     if mean.is_random or variance.is_random or mean.layout not in ("", "r"):
         raise ShapeError(
@@ -101,7 +104,7 @@ def bracketed(tokens: list[Token]) -> list[list[Token]]:
 
 def member(over: Binder, tokens: list[Token], place: Place) -> tuple[str, tuple[t.Expr, ...]]:
     """A random variable, and those of its indices that run over the whole of their ranges."""
-    array = over.theory.array(tokens, place)
+    array = over.theory.context().array(as_number(over.theory.resolved(tokens, place)))
     entry = arrays.unguarded(array.entry.body)
     if isinstance(entry, t.Symbol) and entry.indices[:1] == (OUTCOME,):
         variable = next(each for each in over.theory.declared.variables if each.name == entry.name)

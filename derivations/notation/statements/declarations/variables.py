@@ -74,6 +74,14 @@ def subsets(theory: Theory, line: Line, names: list[Token], where: Region) -> Th
     return after
 
 
+def events(theory: Theory, line: Line, names: list[Token]) -> Theory:
+    """To the checker, an event is a random variable that is 1 where it happens, and 0 elsewhere."""
+    after = variables(theory, line, names, Region(Domain(True, t.ZERO, t.ONE)), "random")
+    for variable in after.declared.variables[len(with_outcomes(theory).declared.variables) :]:
+        after = after.naming(variable.name, replace(after.context().value(variable.name), is_event=True))
+    return after
+
+
 def with_variable(theory: Theory, variable: Variable, value: Value) -> Theory:
     variables = (*theory.declared.variables, variable)
     return replace(

@@ -64,6 +64,8 @@ def provided(theory: Theory, said: Said, condition: list[Token], line: Line) -> 
 def check_pointwise(over: Binder, given: Said, follows: Said, link: Token) -> None:
     """What is supposed is about one outcome, and one value of each index. A reader may suppose it of all."""
     trace, outcome = follows.sides[0].trace, arrays.scalar(OUTCOME)
+    if any(side.is_event for side in (*given.sides, *follows.sides)):  # two sets are compared as wholes
+        raise TwoReadingsError(Form.OUTCOMES, link.place, f"assume {given.text}", f"show {follows.text}")
     if given.holds(outcome):
         rewritings = f"assume {given.text}", rf"\mathbb{{1}}[{given.text}]"
         if not follows.holds(outcome):

@@ -63,6 +63,8 @@ def at_link(link: Token) -> Iterator[None]:
 
 def said(theory: Theory, sides: list[Side], at: int, link: Token) -> Said:
     left, right = sides[at : at + 2]
+    if left.is_event or right.is_event or link.text == r"\subseteq":
+        return between_events(theory, left, link, right)
     if any(optima.is_extreme(theory, side.tokens) for side in (left, right)):
         raise ShapeError(
             r"an extreme over the reals stands only in a plain `show`: name the best point, with `\arg\min`"
@@ -90,6 +92,17 @@ def each_to_the_next(column: Array | None, relation: str) -> Claim:
     ((name, low, high),) = column.ranges()
     step = Range(name, low, high - 1)
     return Claim(column.entry(step.index), relation, column.entry(step.index + 1), (step,))
+
+
+def between_events(theory: Theory, left: Side, link: Token, right: Side) -> Said:
+    if not (
+        left.is_event and right.is_event and left.array and right.array and link.text in ("=", r"\subseteq")
+    ):
+        raise ShapeError(
+            r"an event is compared only with another, by `=` or `\subseteq`, and no other sets are"
+        )
+    claims = related(left.array, "=" if link.text == "=" else "≤", right.array)
+    return Said([*claims], f"{text_of(theory, left)} {link.text} {text_of(theory, right)}", [left, right])
 
 
 def text_of(theory: Theory, side: Side) -> str:

@@ -25,6 +25,11 @@ class Side(NamedTuple):
     syntax: list[s.Node]
     trace: Trace
 
+    @property
+    def is_event(self) -> bool:
+        """If so, its array is the indicator."""
+        return any(isinstance(s.bare(each), s.Condition) for each in self.syntax)
+
 
 def read_sides(theory: Theory, chain: Chain, place: Place) -> list[Side]:
     """A bare `0` or `I` takes one shape, that of its neighbours."""
@@ -50,7 +55,8 @@ def read_sides(theory: Theory, chain: Chain, place: Place) -> list[Side]:
 def read_side(theory: Theory, tokens: list[Token], place: Place, like: Array | None = None) -> Side:
     trace = Trace()
     syntax = theory.resolved(tokens, place, trace)
-    return Side(tokens, listings.like(theory.context(trace), syntax, like), [syntax], trace)
+    number = s.Indicator(syntax.place, syntax) if isinstance(s.bare(syntax), s.Condition) else syntax
+    return Side(tokens, listings.like(theory.context(trace), number, like), [syntax], trace)
 
 
 def is_a_list(tokens: list[Token]) -> bool:

@@ -1,0 +1,116 @@
+"""Resolves events to conditions. A declared event is a random variable that is 1 where it happens."""
+
+import re
+from dataclasses import replace
+
+from derivations.notation import tree as t
+from derivations.notation.errors import NotationError
+from derivations.notation.meaning.names import lookup
+from derivations.notation.meaning.names.known import Known
+from derivations.notation.readings import Form
+from derivations.notation.syntax import nodes as s
+from derivations.notation.syntax.writer import written
+from derivations.notation.text import vocabulary as v
+
+COMPLEMENTS = ("c", "C", r"\complement", r"\mathrm{c}", r"\mathrm{C}")
+MARKED = re.compile(r"\\bar\{(.*)\}|(.*)\^\{\\mathrm\{[cC]\}\}")  # the name of a complement
+SURE = {r"\Omega": "1", r"\emptyset": "0"}
+
+
+def event(known: Known, syntax: s.Node) -> s.Node | None:
+    """The condition that the syntax stands for, or the indicator of one. None if it is anything else."""
+    match syntax:
+        case s.Operation():
+            return operation(known, syntax)
+        case s.Name(place, letter, (below,), None) if letter in lookup.INDICATORS and is_event(known, below):
+            return s.Indicator(place, known(below))
+        case s.Entry(place, s.Number(_, "1"), (below,), ()) if is_event(known, below):
+            return s.Indicator(place, known(below))
+        case s.Name(place, above=s.Name(_, mark, (), None)) if mark in COMPLEMENTS:
+            inside = named(known, replace(syntax, above=None))
+            return inside and complement(inside)
+        case s.Name():
+            return named(known, syntax)
+        case s.Power(_, base, s.Name(_, mark, (), None)) if mark in COMPLEMENTS and is_event(known, base):
+            return complement(known(base))
+        case s.Factors(place, factors, signs) if not any(signs) and all(
+            is_event(known, each) for each in factors
+        ):
+            return s.Junction(place, "and", known.each(factors))
+    return None
+
+
+def is_event(known: Known, syntax: s.Node) -> bool:
+    """Whether it is one by its form, and by the names at its top."""
+    match inside := s.bare(syntax):
+        case s.Name():
+            names = inside, replace(inside, above=None)
+            return any(
+                is_declared(known, each) or unmarked(known, each) or is_sure(known, each) for each in names
+            )
+        case s.Power(_, part) | s.Group(_, part):
+            return is_event(known, part)
+        case s.Factors(_, factors):
+            return all(is_event(known, each) for each in factors)
+    is_braced = isinstance(syntax, s.Brackets) and syntax.opener == r"\{" and lookup.is_condition(syntax)
+    return isinstance(inside, s.Operation) or is_braced
+
+
+def is_declared(known: Known, name: s.Name) -> bool:
+    return any((value := known.value(each.name)) and value.is_event for each in known.readings(name)[:1])
+
+
+def unmarked(known: Known, name: s.Name) -> s.Name | None:
+    r"""The event A, if the name is `\bar{A}` or `A^\mathrm{c}`, and was not declared so."""
+    found = MARKED.fullmatch(name.letter)
+    plain = found and replace(name, letter=found[1] or found[2])
+    return plain if plain and not known.readings(name) and is_declared(known, plain) else None
+
+
+def is_sure(known: Known, name: s.Name) -> bool:
+    """Whether it is the event that always happens, or the one that never does."""
+    is_bare = name.letter in SURE and not name.below and not name.above
+    return is_bare and name.letter not in known and t.OUTCOMES[1].free <= known.scope.keys()
+
+
+def named(known: Known, name: s.Name) -> s.Node | None:
+    if is_declared(known, name):
+        return s.Event(name.place, lookup.named(known, name))
+    if plain := unmarked(known, name):
+        return complement(known(plain))
+    return s.Event(name.place, s.Number(name.place, SURE[name.letter])) if is_sure(known, name) else None
+
+
+def complement(condition: s.Node) -> s.Node:
+    return s.Junction(condition.place, "nor", (s.bare(condition),))
+
+
+def operation(known: Known, syntax: s.Operation) -> s.Node:
+    place = syntax.place
+    if syntax.sign in v.OF_EVENTS:
+        total = known(*syntax.operands)
+        return (
+            s.Event(place, total)
+            if syntax.sign == r"\bigcap"
+            else s.Relation(place, (total, s.Number(place, "0")), (">",))
+        )
+    first, *others = operands = tuple(s.bare(known(each)) for each in syntax.operands)
+    if not all(map(lookup.is_condition, operands)):
+        raise NotationError("an operation on sets that are not events is out of the checker's reach", place)
+    match syntax.sign:
+        case r"\neg":
+            return complement(first)
+        case r"\setminus":
+            return s.Junction(place, "and", (first, *map(complement, others)))
+        case r"\sqcup":
+            disjoint = rf"assume {written(first)} \cap {written(others[0])} = \emptyset"
+            known.trace.doubt(Form.EVENTS, place, r"\cup", disjoint)
+    return s.Junction(place, "and" if syntax.sign in (r"\cap", v.AND) else "or", operands)
+
+
+def as_number(syntax: s.Node) -> s.Node:
+    """The indicator of an event, which for a declared one is its variable. Anything else is itself."""
+    inside = s.bare(syntax)
+    if isinstance(inside, s.Event):
+        return inside.indicator
+    return s.Indicator(syntax.place, inside) if isinstance(inside, s.Condition) else syntax
