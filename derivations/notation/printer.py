@@ -133,9 +133,11 @@ class Printer:
             case t.Series(low, term):
                 index, body_text = self.bound(term, PRODUCT)
                 return rf"\sum_{{{index}={text(low)}}}^{{\infty}} {body_text}", PRODUCT
-            case t.Integral(term):
+            case t.Integral(term, low, high, axis):
                 letter, body_text = self.bound(term, PRODUCT)
-                return rf"\int_{{-\infty}}^{{\infty}} {body_text} \,\mathrm{{d}}{letter}", PRODUCT
+                ends = text(low) if low else r"-\infty", text(high) if high else r"\infty"
+                limits = "" if axis else "_{{{}}}^{{{}}}".format(*ends)
+                return rf"\int{limits} {body_text} \,\mathrm{{d}}{letter}", PRODUCT
             case t.Determinant():
                 return rf"\det({self.matrix(expr)[0]})", FACTOR
             case t.LeastEigenvalue():

@@ -193,6 +193,22 @@ class Form(Enum):
         r"`\frac{d}{dx}` is a derivative, whatever is declared, and `\frac{d}{d + n}` a fraction",
         r"`\frac{d a}{d b}` where `a` does not depend on `b`; `\frac{2 d a}{d b}`",
     )
+    INTEGRAND = Row(
+        "a differential, or a product",
+        r"An integral ends at the first `dx` that no inner one takes, and `\int_z f(z)` with its term",
+        r"`\int d x \,dx`; `\int dx f(x)`; `\int_z f(z) + g(z)`",
+    )
+    NO_LIMITS = Row(
+        "an integral over everything, or an antiderivative",
+        r"Over the whole set of `x` in `\int f(x) \,dx`, for a declared `f`",
+        r"`\int x \,dx`; `define F(x) := \int f(x) \,dx`; "
+        r"a step that fails, if `x` stands outside the integral too, or `f'` inside it",
+    )
+    LAW_OF_A_VARIABLE = Row(
+        "any function, or the density of a random variable",
+        r"Any function: nothing ties a declared `p` to a random `X`",
+        r"A step that fails, such as `\mathbb{E}[X] = \int x p(x) \,dx`",
+    )
     LONG_DERIVATIVE = Row(
         "a derivative of one factor, or of several",
         r"Of the rest of its term, or of one factor where only that fits: `\nabla_u J(u)^T v`",

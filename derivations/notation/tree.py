@@ -291,9 +291,20 @@ class Series(Expr):
 
 @node
 class Integral(Expr):
-    """An integral over the whole real line."""
+    """From `low` to `high`, which are infinite if None. With an `axis`, over all the columns that have it.
+
+    The term must be defined everywhere between the limits.
+    """
 
     term: Lambda
+    low: Expr | None = None
+    high: Expr | None = None
+    axis: tuple[Expr, ...] = ()
+
+    def at(self, variable: Symbol) -> Expr:
+        """The term, where the number or the column has the name of this variable."""
+        index = Symbol("#i", (), True)
+        return self.term(Lambda((index.name,), Symbol(variable.name, (index,))) if self.axis else variable)
 
 
 @node
@@ -406,6 +417,23 @@ def walk(expr: Expr) -> Iterator[Expr]:
     while stack:
         yield (top := stack.pop())
         stack += reversed(top.parts)
+
+
+def holding(name: str, expr: Expr) -> Iterator[Expr]:
+    """Every node in which the name is free, parents first."""
+    if name in expr.free:
+        yield expr
+        for part in expr.parts:
+            yield from holding(name, part)
+
+
+def is_presumed(whole: Integral) -> bool:
+    """Whether it holds a declared function of its variable, so that a result takes it to exist."""
+    return any(isinstance(each, Applied) for each in holding(whole.term.names[0], whole.term.body))
+
+
+def presumes(expr: Expr) -> bool:
+    return any(isinstance(each, Integral) and is_presumed(each) for each in walk(expr))
 
 
 def entries_of(name: str, expr: Expr) -> list[Symbol]:

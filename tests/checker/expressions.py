@@ -176,6 +176,16 @@ class Generator:
         self.outcomes.pop()
         return t.Expectation(*t.OUTCOMES, t.Lambda((outcome.name,), self.pick([body] * 5 + [whole])))
 
+    def integral(self, depth, bound):
+        """Its variable hides the declared s."""
+        s = t.Symbol("s")
+        g = t.Applied("g", (), self.pick([(), (t.ONE,)]), t.ONE, t.ONE, t.Lambda(("m#",), s))
+        turn = t.Indicator(s, ">", self.leaf(bound))
+        factor = self.pick([s, s, g, g, s**-1, t.Exp(-s), t.Sin(s), t.Abs(s - 1), t.Root(s), turn])
+        ends = [t.ZERO, t.ONE, -t.ONE, t.Number(2), t.Symbol("a"), t.Symbol("b")] * 2 + [None]
+        term = t.Lambda(("s",), factor * self.expr(depth - 1, bound))
+        return t.Integral(term, self.pick(ends), self.pick(ends))
+
     def applied(self, depth, bound):
         name, inputs, outputs = self.pick(FUNCTIONS)
         index = self.pick(["i#", "m#"])
@@ -226,6 +236,7 @@ class Generator:
             lambda: self.condition(bound),
             lambda: self.cases(depth, bound),
             lambda: self.applied(depth, bound),
+            lambda: self.integral(depth, bound),
             lambda: t.substitute(self.pick(WRITTEN), {"a": part(), "b": part()}),
             lambda: self.mean(depth, bound),
             lambda: self.mean(depth, bound),

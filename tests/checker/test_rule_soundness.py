@@ -11,7 +11,7 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 
-from derivations.checker.kernel import laws, matrices, rules
+from derivations.checker.kernel import integrals, laws, matrices, rules
 from derivations.checker.kernel.context import Context
 from derivations.checker.kernel.wellformed import RuleError
 from derivations.checker.refuter.patterns import uses
@@ -32,7 +32,7 @@ from tests.checker.fuzzing import (
 
 RULES = [
     name
-    for module in (rules, laws, matrices)
+    for module in (rules, laws, matrices, integrals)
     for name, function in inspect.getmembers(module, inspect.isfunction)
     if function.__module__ == module.__name__ and "_conclude(" in inspect.getsource(function)
 ]
@@ -96,6 +96,17 @@ class Meddler:
 
     def prove_fully(self, context, claim):
         return self.prove(context, claim) or prover.prove(context, claim)
+
+    def pointwise(self):
+        whole = self.generator.integral(1, {})
+        squared = replace(whole, term=t.Lambda(whole.term.names, whole.term.body**2 + self.pick([0, 1])))
+        return integrals.pointwise(self.context, self.pick([whole, squared]), self.sign(), self.prove)
+
+    def fundamental(self):
+        whole = self.generator.integral(1, {})
+        slope = t.Lambda(("s",), t.Derivative(whole.term, (), t.Lambda((), t.Symbol("s"))))
+        term = self.pick([slope, slope, slope, whole.term])
+        return integrals.fundamental(self.context, replace(whole, term=term), whole.term, self.prove)
 
     def with_law(self):
         z = t.Symbol("z#")
@@ -203,6 +214,8 @@ class Meddler:
             "arithmetic": lambda: rules.arithmetic(context, self.claim(), self.lemmas()),
             "termwise": lambda: rules.termwise(context, self.over(), self.sign(), prove),
             "by_form": self.by_form,
+            "pointwise": self.pointwise,
+            "fundamental": self.fundamental,
             "summed": self.summed,
             "one_term": lambda: rules.one_term(context, self.over(t.Sum), self.index(), prove),
             "below_greatest": lambda: rules.below_greatest(context, self.over(t.Greatest)),

@@ -40,6 +40,18 @@ def written(template):
 
 # A set-up and a claim with a hole, what makes it true, and what makes it false. test_matrices.py has more.
 NEIGHBOURS = {
+    "a factor leaves an integral": (SCALAR_FUNCTION, r"\int @ g(a) \,da = @ \int g(a) \,da", "b", "a"),
+    "an integral is taken to exist": (SCALAR_FUNCTION, r"\int_{\R} @^2 \,dx \ge 0", "g(x)", "(g(a) x)"),
+    "an integral splits at a corner": (REALS, r"\int_{@}^1 |x| \,dx = \frac{1 - (@)^2}{2}", "1/2", "-1/2"),
+    "intervals add up": (
+        SCALAR_FUNCTION,
+        r"\int_0^a g(x) dx + \int_@^1 g(x) dx = \int_0^1 g(x) dx",
+        "a",
+        "b",
+    ),
+    "an integral has the sign of its term": (REALS, r"\int_0^{@} e^{x^2} \,dx \ge 0", "a^2", "a"),
+    "a strict sign needs room": (REALS, r"\int_0^{@} e^{x^2} \,dx > 0", "e^a", "a^2"),
+    "the fundamental theorem": (REALS, r"\int_{@}^1 x^{-2} \,dx = \frac{1}{@} - 1", "2", "-2"),
     "a factor cancels": (REALS + r"; assume a \ne 0", r"\frac{@}{@} = 1", "a", "b"),
     "the log of a product": (
         REALS + "; assume a < 0; assume b < 0",

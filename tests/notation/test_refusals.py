@@ -56,7 +56,7 @@ MALFORMED = [
     (r"‸\sqrt[1]{a}", "degree of a root"),
     (r"\|A\|_‸*", "the norms are"),
     (r"‸\sum_i a", "is the subscript of nothing"),
-    (r"‸\int_0^1 s \,\mathrm{d}s", "write an integral as"),
+    (r"\int_0^1 ‸s", "ends with its differential"),
     (r"‸\hat{a + b}", "goes on one letter"),
     ("‸f + 1", "with its arguments"),
     (r"‸\nabla a", r"write `\nabla_v f`"),

@@ -129,7 +129,7 @@ def test_a_textbook_form_has_its_value(definitions, formula, expected):
         (r"a \approx b", "an approximation"),
         (r"\mathbb{E}[Y \mid Z = 1] = 0", "the value of a real variable"),
         (r"\Pr(Y > 0 | Z = 1) = 0", "a probability given"),
-        (r"\int_0^1 s \,\mathrm{d}s = 0", "any other"),
+        (r"\int_0^1 s \,\mathrm{d}F(s) = 0", "by a measure"),
         (r"\min_{s \in \mathbb{R}} s^2 = 0", "an extreme at no named point"),
     ],
 )

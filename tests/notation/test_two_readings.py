@@ -285,6 +285,18 @@ REFUSED = {
     Form.SLICE: [r"show X_{1 \cdot} = 0"],
     Form.LAYOUT: [r"show \frac{\partial u^T v}{\partial u} \frac{\partial u^T A v}{\partial A} = 0"],
     Form.EVALUATION: [r"show a + a^2 |_{a = 1} = 2"],
+    Form.INTEGRAND: [
+        r"show \int_0^1 d a \,da = 0",
+        r"show \int_0^1 da \, a = 0",
+        r"show \int_a f(a) + a = 0",
+    ],
+    Form.NO_LIMITS: [
+        r"show \int a \,da = \frac{a^2}{2}",
+        "let q: \\R \\to \\R\ndefine Q(s) := 2 \\int q(s) \\,ds",
+        "let q: \\R \\to \\R\nshow \\int q'(a) \\,da = q(a)",
+        "let q: \\R \\to \\R\nshow \\frac{d}{da} \\int q(a) \\,da = 0",
+    ],
+    Form.LAW_OF_A_VARIABLE: ["let q: \\R \\to \\R\nshow \\mathbb{E}[Y] = \\int s q(s) \\,ds"],
     Form.DIFFERENTIAL: [r"show \frac{-d a}{d b} = 0", r"show \frac{d a}{d b} = 0"],
     Form.LONG_DERIVATIVE: [
         r"show \frac{d}{da} -a^2 - a = -2 a - 1",

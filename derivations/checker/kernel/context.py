@@ -78,9 +78,9 @@ class Context(Sealed, Normaliser):
     laws: tuple[Law, ...] = ()
     independent: tuple[Independent, ...] = ()
     existing: tuple[t.Series | t.Integral, ...] = ()
-    variable: t.Symbol | None = None  # if `bind` made this context
+    variable: t.Symbol | None = None  # if `bind` or `across` made this context
     _sorts: dict[str, Sort]  # one table for the whole family
-    _bound: dict[tuple[t.Expr | None, t.Expr | None], tuple["Context", t.Symbol]]
+    _bound: dict[tuple[object, ...], tuple["Context", t.Symbol]]
     _narrowed: dict[tuple[Claim, ...], "Context"]
 
     def __new__(cls, guide: Guide, budget: Budget) -> "Context":
@@ -113,20 +113,40 @@ class Context(Sealed, Normaliser):
             for sort in signature(proposition):
                 expect(self._sorts.setdefault(sort.name, sort) == sort)
 
-    def bind(self, low: t.Expr | None, high: t.Expr | None) -> tuple["Context", t.Symbol]:
+    def bind(self, low: t.Expr, high: t.Expr | None) -> tuple["Context", t.Symbol]:
         """The variable is named by its depth, so that equal terms of two sums share one normal form."""
         if (low, high) not in self._bound:
-            depth = sum(bool(each.variable) for each in self.lineage)
-            symbol = t.Symbol(f"#v{depth}" if low else f"#r{depth}", (), bool(low))
+            symbol = t.Symbol(f"#v{self.depth}", (), True)
             limits = [Claim(symbol, relation, end) for relation, end in (("≥", low), ("≤", high)) if end]
             for each in limits:
                 self.whole(each.right)
             expect(not any(symbol.name in each.right.free for each in limits))
-            expect(not self.mentions(symbol.name))
-            inner = self.suppose(*limits)
-            vars(inner).update(variable=symbol)
-            self._bound[low, high] = inner, symbol
+            self._bound[low, high] = self._with_variable(symbol, limits)
         return self._bound[low, high]
+
+    def across(self, whole: t.Integral, closed: bool = False) -> tuple["Context", t.Symbol]:
+        """The variable lies between the limits, in either order, and reaches them only if `closed`."""
+        _, low, high, axis = whole.fields
+        symbol, sign = t.Symbol(f"#{'a' if axis else 'r'}{self.depth}"), "≥" if closed else ">"
+        if symbol.name in whole.free:
+            raise UndefinedError(whole)
+        if (region := (low, high, symbol, sign)) not in self._bound:
+            limits = [Claim(a, sign, b) for a, b in ((symbol, low), (high, symbol)) if a and b]
+            self.normal(t.Add(tuple(filter(None, (low, high)))))
+            if low and high and not self.holds(low, "≤", high):
+                limits = [Claim((symbol - low) * (high - symbol), sign)]
+            self._bound[region] = self._with_variable(symbol, limits)
+        return self._bound[region]
+
+    @property
+    def depth(self) -> int:
+        return sum(bool(each.variable) for each in self.lineage)
+
+    def _with_variable(self, symbol: t.Symbol, limits: Sequence[Claim]) -> tuple["Context", t.Symbol]:
+        expect(not self.mentions(symbol.name))
+        inner = self.suppose(*limits)
+        vars(inner).update(variable=symbol)
+        return inner, symbol
 
     def mentions(self, name: str) -> bool:
         """Whether a hypothesis says anything about the name."""
@@ -185,7 +205,7 @@ class Context(Sealed, Normaliser):
 def outermost_limits(defined: Sequence[t.Expr]) -> Iterator[t.Series | t.Integral]:
     """The series and integrals that exist if these are defined. One inside a sum or a branch may not."""
     for expr in defined:
-        if isinstance(expr, t.Series | t.Integral):
+        if isinstance(expr, t.Series) or (isinstance(expr, t.Integral) and not t.is_presumed(expr)):
             yield expr
         elif not isinstance(expr, t.Lambda | t.Cases | t.Derivative):
             yield from outermost_limits(expr.parts)

@@ -39,6 +39,9 @@ def cached_key(expr: t.Expr, pairs: frozenset[tuple[str, str]]) -> str:
             return f"Sum({','.join(limits)};{','.join(sorted(key(factor, names) for factor in factors))})"
         case t.Delta(t.Add((t.Mul((t.Number(-1), a)), b) | (b, t.Mul((t.Number(-1), a)))), t.Number(0)):
             return f"Same({','.join(sorted((key(a, names), key(b, names))))})"  # so I is its own transpose
+        case t.Integral(term, low, high, axis):
+            region = ",".join(key(part, names) if part else "" for part in (low, high, *axis))
+            return f"Integral({region};{key(term, names)})"
         case t.Determinant(low, high, entry):
             entries = min(key(entry, names), key(flip(entry), names))
             return f"Det({key(low, names)},{key(high, names)},{entries})"

@@ -1,4 +1,4 @@
-"""The rules of inference. With those of `laws.py` and `matrices.py`, they are the only way to a Theorem.
+"""The rules of inference. With `laws.py`, `matrices.py` and `integrals.py`, the only way to a Theorem.
 
     instance, for_all       from all the indices of a range to one, and from an arbitrary one to all
     multiple, summed        multiples and sums of zeros are 0

@@ -93,9 +93,10 @@ def sorts(expr: t.Expr) -> Signature:
     if isinstance(expr, t.Conditional):
         return sorts_of_conditional(expr)
     count = 2 if isinstance(expr, t.Determinant | t.Inverse | t.LeastEigenvalue) else 1
+    rank = int(isinstance(expr, t.Integral) and bool(expr.axis))
     found: Signature = frozenset()
     for part in expr.parts:
-        found |= sorts_of_body(part, count, 0) if isinstance(part, t.Lambda) else sorts(part)
+        found |= sorts_of_body(part, count, rank) if isinstance(part, t.Lambda) else sorts(part)
     match expr:
         case t.Symbol(name, indices, integer):
             return found | {Sort(name, "whole" if integer else "real", len(indices))}
@@ -136,6 +137,8 @@ def is_sound_node(expr: t.Expr) -> bool:
             return isinstance(degree, int) and degree > 0
         case t.Indicator(_, relation, _):
             return relation in OPPOSITE
+        case t.Integral(_, low, high, axis):
+            return not axis or (len(axis) == 2 and not low and not high)
         case t.Cases(conditions, values):
             return len(conditions) == len(values)
         case t.Expectation(low, high):

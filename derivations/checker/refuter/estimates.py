@@ -25,6 +25,8 @@ class Estimator(Evaluator):
     def integral(self, expr: t.Integral, bound: Bound) -> Value:
         with suppress(UnsureError):
             return super().integral(expr, bound)
+        if expr.parts != (expr.term,):  # only the whole line is guessed at
+            raise UnsureError
         self.has_guessed = True
         return estimate_integral(lambda u: self.value(expr.term.body, {**bound, expr.term.names[0]: u}))
 

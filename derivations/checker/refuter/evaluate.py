@@ -27,6 +27,7 @@ from derivations.notation.errors import Budget
 Point = dict[Cell, Any]
 Entries = Callable[[tuple[int, ...]], Value]
 Bound = Mapping[str, Any]  # an index's value, or the `Entries` of a variable that is bound
+MAX_DIMENSIONS = 4  # of an integral
 LONG = 20  # terms, past which it pays to ask whether they are all alike
 
 
@@ -131,6 +132,10 @@ class Evaluator(Arithmetic):
         return at({(index,): self.value(body, {**bound, name: index}) for index in inputs}, slopes)
 
     def derivative(self, expr: t.Derivative, bound: Bound) -> Value:
+        if any(
+            isinstance(each, t.Integral) for each in t.holding(expr.function.names[0], expr.function.body)
+        ):
+            raise UnsureError  # the derivative may not pass under it
         component = tuple(self.whole(index, bound) for index in expr.component)
         centre: dict[tuple[int, ...], Value] = {}
 
@@ -205,7 +210,17 @@ class Evaluator(Arithmetic):
 
     def integral(self, expr: t.Integral, bound: Bound) -> Value:
         (name,), body = expr.term.names, expr.term.body
-        return integrals.integral(lambda u: self.value(body, {**bound, name: u}), self)
+        if not expr.axis:
+            low, high = (limit and self.part(limit, bound) for limit in (expr.low, expr.high))
+            return integrals.integral(lambda u: self.value(body, {**bound, name: u}), self, low, high)
+        indices = [(index,) for index in self.span(expr.axis[0], expr.axis[1], bound)]
+        if len(indices) > MAX_DIMENSIONS:
+            raise UnsureError
+
+        def height(column: list[Value]) -> Value:
+            return self.value(body, {**bound, name: dict(zip(indices, column, strict=True)).__getitem__})
+
+        return integrals.over_space(height, len(indices), self)
 
     def factorial(self, expr: t.Factorial, bound: Bound) -> Value:
         if (count := self.whole(expr.body, bound)) < 0:
@@ -346,7 +361,7 @@ RULES: dict[type[t.Expr], Rule] = {
     t.Expectation: lambda self, e, bound: self.remembered(e, bound, self.expectation),
     t.Conditional: lambda self, e, bound: self.remembered(e, bound, self.conditional),
     t.Series: lambda self, e, bound: self.series(e, bound),
-    t.Integral: lambda self, e, bound: self.integral(e, bound),
+    t.Integral: lambda self, e, bound: self.remembered(e, bound, self.integral),
     t.Determinant: lambda self, e, bound: self.expansion(e, bound).minors[-1],
     t.Inverse: Evaluator.inverse,
     t.LeastEigenvalue: lambda self, e, bound: self.remembered(e, bound, self.least_eigenvalue),

@@ -7,7 +7,7 @@ then points that z3 suggests, then large sizes.
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import cycle
+from itertools import chain, cycle
 from typing import NamedTuple
 
 from derivations.checker.refuter.chance import CHANCE
@@ -66,6 +66,10 @@ class Refuter:
         attempts = range(SUGGESTIONS if against else 3 * SUGGESTIONS)
         return filter(None, (self.sampler.suggested(attempt, against, defined) for attempt in attempts))
 
+    def integrable(self, claim: Claim, count: int) -> Iterator[Sample]:
+        """Points whose functions have integrals, if the claim takes any to exist."""
+        return self.drawn(range(-count, 0)[::-1] if t.presumes(claim.gap) else ())
+
     def on_boundaries(self, claim: Claim) -> Iterator[Sample]:
         """Points at which a condition turns, or the sides of a strict claim meet. Luck seldom finds them."""
         wishes = [*dict.fromkeys(boundaries(claim.left + claim.right, claim.ranges))][:MAX_BOUNDARIES]
@@ -112,7 +116,9 @@ class Refuter:
     def glance(self, claim: Claim, defined: bool = False) -> Failure | None:
         """A few points, which every step meets, proved or not."""
         self.close_calls.clear()
-        return self.search(claim, self.witnesses()[:GLANCES], defined, QUICK_WORK)
+        return self.search(
+            claim, chain(self.witnesses()[:GLANCES], self.integrable(claim, GLANCES)), defined, QUICK_WORK
+        )
 
     def hunt(
         self, claim: Claim, defined: bool = False, work: int = THOROUGH_WORK, estimate: bool = False
@@ -123,6 +129,7 @@ class Refuter:
         """
         rounds = (
             self.witnesses()[0 if estimate else GLANCES :],
+            self.integrable(claim, ALL_ATTEMPTS),
             self.sampler.plainest(),
             self.drawn(range(0 if self.outer else WITNESSES, SMALL_ATTEMPTS)),
             self.on_boundaries(claim),

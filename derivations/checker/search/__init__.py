@@ -5,6 +5,7 @@ direct      the way in which most others end: equations, z3, and term by term
 cases       splits on labels, signs and indices
 rewriting   substitutes what the hypotheses give, and cuts sums
 guide       the side conditions that the kernel asks for
+primitives  antiderivatives, which the guide offers
 labels      variables with a finite set of values
 samples     points that show a lemma to be false before any work is spent on it
 equations   which multiples of which equations close a gap

@@ -12,12 +12,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import product
 
-from derivations.checker.kernel import rules
+from derivations.checker.kernel import integrals, rules
 from derivations.checker.kernel.context import Context, Theorem
 from derivations.checker.kernel.keys import key
 from derivations.checker.kernel.polynomial import tree_of, value_of
 from derivations.checker.kernel.wellformed import UndefinedError
-from derivations.checker.search import lemmas, signs, sums, trees
+from derivations.checker.search import lemmas, primitives, signs, sums, trees
 from derivations.checker.search.labels import made_linear
 from derivations.checker.search.laws.instances import at_indices, bears_on
 from derivations.checker.search.matrices.certificates import Rewriting
@@ -128,6 +128,11 @@ class Guide:
         if claim.right == t.ZERO and claim.relation == claim.sign:
             if isinstance(claim.left, t.Sum | t.Expectation):
                 theorem = rules.termwise(context, claim.left, claim.sign, self.side_condition)
+            elif isinstance(claim.left, t.Integral):
+                positive = integrals.pointwise(
+                    context, claim.left, claim.sign.replace("≠", ">"), self.side_condition
+                )
+                theorem = positive and rules.algebra(context, claim, [positive])
             else:
                 theorem = rules.by_form(context, claim.left, claim.sign, self.side_condition)
             if theorem:
@@ -227,6 +232,8 @@ class Guide:
                     theorem = theorem and rules.instance(context, theorem, index)
                 if theorem:
                     return theorem
+        if isinstance(expr, t.Integral):
+            return primitives.evaluated(context, expr)
         return self.linear_mean(context, expr) if isinstance(expr, t.Expectation) else None
 
     def linear_mean(self, context: Context, mean: t.Expectation) -> Theorem | None:

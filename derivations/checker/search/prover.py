@@ -59,6 +59,7 @@ from derivations.checker.search.standard.conditioning import (
     with_conditional_means,
 )
 from derivations.checker.search.standard.discrete import by_values
+from derivations.checker.search.standard.integrals import by_parts, under_one_integral
 from derivations.checker.search.standard.monotone import (
     by_equal_exponentials,
     by_exponentials,
@@ -202,6 +203,10 @@ def special_ways(context: Context, claim: Claim) -> Iterator[Prover]:
         yield partial(by_conditioning, then=moments)
     if has(t.Expectation):
         yield partial(by_moments, then=flatly)
+    if has(t.Integral):
+        yield partial(with_values, kind=t.Integral, then=flatly)
+        yield by_parts
+        yield partial(under_one_integral, then=of_an_integrand)
     if has(t.Applied):
         yield partial(unrolling, then=briefly)
     if has(t.Expectation, t.Applied, t.Greatest, t.Indicator):
@@ -220,6 +225,13 @@ def special_ways(context: Context, claim: Claim) -> Iterator[Prover]:
 
 def by_moments(context: Context, claim: Claim, then: Prover = directly) -> Theorem | None:
     return substituting(context, claim, partial(with_values, kind=t.Expectation, then=then), always=True)
+
+
+def of_an_integrand(context: Context, claim: Claim) -> Theorem | None:
+    theorem = rules.algebra(context, claim) or context.guide.side_condition(context, claim)
+    if not theorem and claim.sign != "=" and trees.has(claim.gap, t.Log):
+        theorem = by_tangents(context, claim)
+    return theorem or briefly(context, claim)
 
 
 def of_two_points(context: Context, claim: Claim) -> Theorem | None:

@@ -54,9 +54,8 @@ class SamplePoints:
         outer = context.lineage[-2]
         points = self.points(outer)
         if variable := context.variable:
-            points = [
-                (each, {**bound, variable.name: value}) for each, bound in points for value in (2, 1, 0, 3)
-            ]
+            values = PROBES if variable.name.startswith("#a") else (2, 1, 0, 3)  # a column, or a number
+            points = [(each, {**bound, variable.name: value}) for each, bound in points for value in values]
         self.budget.refill(2 * WORK)
         supposed = [fact.claim for fact in context.facts[len(outer.facts) :]]
         points = probed(points, supposed)

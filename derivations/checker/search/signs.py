@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import combinations
 from typing import TypeVar
 
-from derivations.checker.kernel import rules
+from derivations.checker.kernel import integrals, rules
 from derivations.checker.kernel.context import Context, Prover, Theorem
 from derivations.checker.kernel.polynomial import Monomial, Poly, term_of, tree_of
 from derivations.checker.kernel.wellformed import UndefinedError
@@ -19,7 +19,8 @@ MAX_EXPONENTS = 6
 
 def of_totals(context: Context, exprs: Iterable[t.Expr], prove: Prover) -> list[Theorem]:
     """The signs of the sums and products in sight that have one term by term."""
-    found = []
+    exprs = list(exprs)
+    found = of_integrals(context, exprs, prove)
     for whole in trees.unique(
         each for each in trees.visible(*exprs) if isinstance(each, t.Sum | t.Product | t.Expectation)
     ):
@@ -31,6 +32,15 @@ def of_totals(context: Context, exprs: Iterable[t.Expr], prove: Prover) -> list[
             else:
                 found += filter(None, [rules.termwise(context, negated(whole), "≥", prove)])
     return [each for each in found if lemmas.form(context, each)]
+
+
+def of_integrals(context: Context, exprs: Sequence[t.Expr], prove: Prover) -> list[Theorem]:
+    found = []
+    for whole in trees.in_sight(t.Integral, *exprs):
+        with suppress(UndefinedError):
+            if weak := integrals.pointwise(context, whole, "≥", prove):
+                found.append(integrals.pointwise(context, whole, ">", prove) or weak)
+    return found
 
 
 def negated(whole: Total) -> Total:

@@ -67,6 +67,8 @@ def undefined(error: UndefinedError, claim: Claim, declared: Declared) -> str:
         needs = short(show_with_matrices(error.needs, declared))
         return f"this is defined only where {needs}, which was not proved: `assume` it, or `show` it first"
     what = short(show(error.expr, declared.layouts))
+    if isinstance(error.expr, t.Integral) and t.is_presumed(error.expr):
+        return f"a derivative of the integral {what} is out of the checker's reach"
     if isinstance(error.expr, t.Series | t.Integral):
         return f"{what} is not known to exist: `cite` a fact that gives its value"
     return f"the checker has no rule for {what} here"

@@ -14,6 +14,7 @@ from derivations.notation.meaning import (
     conditions,
     derivatives,
     functions,
+    integrals,
     linear_algebra,
     listings,
     scripts,
@@ -81,7 +82,7 @@ def lower(context: Context, syntax: s.Node) -> Array | t.Expr:
         case s.Big():
             return sums.big(context, syntax)
         case s.Integral():
-            return sums.integral(context, syntax)
+            return integrals.integral(context, syntax)
         case s.Span():
             return conditions.span(context, syntax)
         case s.Event():

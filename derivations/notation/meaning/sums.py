@@ -1,4 +1,4 @@
-"""The meaning of sums, products, extremes and integrals."""
+"""The meaning of sums, products and extremes."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -161,9 +161,3 @@ def declared_span(context: Context, name: str) -> t.Axis | None:
     """That of a member such as z_n is its family's."""
     value = context.scope.get(name) or context.scope.get(re.split(r"[_^]", name)[0])
     return value.span if isinstance(value, Value) else None
-
-
-def integral(context: Context, syntax: s.Integral) -> t.Expr:
-    variable = t.Symbol(t.fresh(syntax.variable))
-    inner = context.binding(syntax.variable, Value(scalar(variable), variable.name))
-    return t.Integral(t.Lambda((variable.name,), inner.number(syntax.body)))

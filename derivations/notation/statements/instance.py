@@ -119,7 +119,8 @@ class Restating:
         restated = (
             self.members(each) if isinstance(each, Independent) else self.of(each) for each in hypotheses
         )
-        return [*self.conditions, *restated]
+        presuming = (self.of(each) for each in self.result.claims if takes_an_integral_to_exist(each))
+        return [*self.conditions, *restated, *map(is_defined, presuming)]
 
     def of(self, proposition: Claim | Law) -> Claim | Law:
         """Functions go by aliases meanwhile, since the values may hold their namesakes."""
@@ -245,6 +246,12 @@ class Restating:
             return t.substitute(expr, {variable.name: applied.argument})
 
         return at_a_point
+
+
+def takes_an_integral_to_exist(proposition: Claim | Law) -> bool:
+    """What is put for its function may be a formula, whose integral must be proved to exist."""
+    claim = proposition.claim if isinstance(proposition, Law) else proposition
+    return t.presumes(claim.gap)
 
 
 def is_smooth(expr: t.Expr, name: str) -> bool:

@@ -306,8 +306,19 @@ class Big(Placed):
 
 @node
 class Integral(Placed):
+    r"""A limit that is None is infinite, and `size` is the d of `\mathbb{R}^d`.
+
+    If `over` is not None, it is the subscript or "", and the integral is over the whole set of its variable.
+    Resolving puts the ends and the axis of that set, which are already lowered, in `declared`.
+    """
+
     variable: str
     body: "Node"
+    low: "Node | None" = None
+    high: "Node | None" = None
+    size: "Node | None" = None
+    over: str | None = None
+    declared: tuple[Any, ...] = ()
 
 
 @node

@@ -1,4 +1,4 @@
-r"""Parses what a command opens: fractions, roots, derivatives, sums and integrals.
+r"""Parses what a command opens: fractions, roots, derivatives and sums.
 
 Each function is given the cursor just after its command. One that stands before its operand, as `\sum`
 does, returns a `Prefix`, and the parser reads that operand.
@@ -12,6 +12,7 @@ from derivations.notation.errors import NotationError, Place
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.cursor import Cursor, Parse, texts
+from derivations.notation.syntax.integrals import integral
 from derivations.notation.syntax.names import decorated, name, starts_name
 from derivations.notation.syntax.ranges import BIG, check_is_whole, with_body, with_no_body
 from derivations.notation.text import vocabulary as v
@@ -150,21 +151,6 @@ def over_events(cursor: Cursor, command: Token, parse: Parse) -> Prefix:
         return s.Operation(command.place, command.text, (with_body(big, s.Indicator(body.place, body)),))
 
     return Prefix(apply, big.indices)
-
-
-def integral(cursor: Cursor, command: Token, parse: Parse) -> s.Node:
-    limits = ["".join(texts(limit)) for limit in cursor.scripts()]
-    start, waiting = cursor.position, 1
-    while waiting and cursor.token.text:
-        waiting += {r"\int": 1, v.DIFFERENTIAL: -1}.get(cursor.take().text, 0)
-    if waiting or limits not in ([r"-\infty", r"\infty"], [r"-\infty", r"+\infty"]):
-        only = r"write an integral as `\int_{-\infty}^{\infty} f \,\mathrm{d}u`"
-        cursor.fail(f"{only}: any other is out of the checker's reach", command.place)
-    body = parse(cursor.tokens[start : cursor.position - 1])
-    variable = name(cursor, parse)
-    if not isinstance(variable, s.Name) or variable.below or variable.above:
-        cursor.fail("an index is one letter", variable.place)
-    return s.Integral(command.place, variable.letter, body)
 
 
 OPERATORS: dict[str, Callable[[Cursor, Token, Parse], s.Node | Prefix]] = {

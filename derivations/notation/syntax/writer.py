@@ -106,7 +106,7 @@ def written(syntax: s.Node) -> str:
         case s.Big():
             return big(syntax)
         case s.Integral(_, variable, body):
-            return rf"\int_{{-\infty}}^{{\infty}} {tight(body)} \,\mathrm{{d}}{variable}"
+            return rf"\int{region(syntax)} {tight(body)} \,\mathrm{{d}}{variable}"
         case s.Derivative(_, _, variables, body):
             operators = (rf"\frac{{\partial}}{{\partial {order_free(each)}}}" for each in variables)
             return f"{' '.join(operators)} ({plain(body)})"
@@ -191,6 +191,18 @@ def function_of(syntax: s.Function) -> str:
 def grid(environment: str, rows: Iterable[Iterable[str]]) -> str:
     body = r" \\ ".join(map(" & ".join, rows))
     return rf"\begin{{{environment}}} {body} \end{{{environment}}}"
+
+
+def region(syntax: s.Integral) -> str:
+    if syntax.size:
+        return rf"_{{\mathbb{{R}}^{{{plain(syntax.size)}}}}}"
+    if syntax.over is not None:
+        return syntax.over and f"_{{{syntax.over}}}"
+    low, high = (
+        plain(syntax.low) if syntax.low else r"-\infty",
+        plain(syntax.high) if syntax.high else r"\infty",
+    )
+    return f"_{{{low}}}^{{{high}}}"
 
 
 def big(syntax: s.Big) -> str:

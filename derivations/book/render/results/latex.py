@@ -1,10 +1,11 @@
 """A block as LaTeX to copy."""
 
+import re
 from collections.abc import Sequence
 from itertools import zip_longest
 
 from derivations.book.prove.ledger import Entry, Ledger
-from derivations.book.render.wording import FINITE, Clause, before_ranges, clauses
+from derivations.book.render.wording import FINITE, INTEGRABLE, Clause, before_ranges, clauses
 from derivations.notation.statements.outline import Statement
 
 
@@ -38,9 +39,19 @@ def sentence(clause: Clause, items: list[str]) -> str:
 
 
 def proviso(entry: Entry, ledger: Ledger) -> str:
-    """What a block with random variables must add, whether it declares them or its page does."""
-    declared = entry.statements("random") if entry.outline.sets_up else ledger.in_force(entry, "random")
-    return FINITE if declared else ""
+    """What a block with random variables or integrals must add, whether they are its own or its page's."""
+
+    def lines(*keywords: str) -> list[Statement]:
+        own = entry.outline.sets_up
+        return [
+            s for each in keywords for s in (entry.statements(each) if own else ledger.in_force(entry, each))
+        ]
+
+    has_a_function = any(re.search(r"\\(to|(long)?rightarrow)\b", each.latex) for each in lines("let"))
+    has_an_integral = any(
+        re.search(r"\\int(?![a-z])", display(each)) for each in lines("define", "assume", "show")
+    )
+    return " ".join([FINITE] * bool(lines("random")) + [INTEGRABLE] * (has_a_function and has_an_integral))
 
 
 def phrase(statement: Statement, result: str) -> str:

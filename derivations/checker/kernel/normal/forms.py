@@ -25,8 +25,12 @@ class Forms(Ring, ABC):
         """Whether the relation was proved."""
 
     @abstractmethod
-    def bind(self, low: t.Expr | None, high: t.Expr | None) -> tuple["Forms", t.Symbol]:
-        """The same with one more variable: an integer from `low`, or a real number if there is no `low`."""
+    def bind(self, low: t.Expr, high: t.Expr | None) -> tuple["Forms", t.Symbol]:
+        """The same with one more variable: an integer from `low`."""
+
+    @abstractmethod
+    def across(self, whole: t.Integral, closed: bool = False) -> tuple["Forms", t.Symbol]:
+        """The same with the variable of an integral, which lies between its limits."""
 
     @abstractmethod
     def assuming(self, *claims: Claim) -> "Forms":
@@ -76,7 +80,7 @@ class Forms(Ring, ABC):
     def in_range(self, index: t.Expr, low: t.Expr, high: t.Expr) -> bool:
         return t.is_integer(index) and self.holds(index, "≥", low) and self.holds(index, "≤", high)
 
-    def under(self, term: t.Lambda, low: t.Expr | None, high: t.Expr | None) -> tuple["Forms", t.Symbol]:
+    def under(self, term: t.Lambda, low: t.Expr, high: t.Expr | None) -> tuple["Forms", t.Symbol]:
         """As `bind`, for a variable that is to be put into the term, and so must not be in it yet."""
         inner, index = self.bind(low, high)
         if index.name in term.free:

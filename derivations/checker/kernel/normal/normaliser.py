@@ -4,7 +4,15 @@ from fractions import Fraction
 
 from derivations.checker.kernel.calculus import expand
 from derivations.checker.kernel.keys import key
-from derivations.checker.kernel.normal import conditions, determinants, elementary, expectations, powers, sums
+from derivations.checker.kernel.normal import (
+    conditions,
+    determinants,
+    elementary,
+    expectations,
+    integrals,
+    powers,
+    sums,
+)
 from derivations.checker.kernel.normal.forms import Forms
 from derivations.checker.kernel.polynomial import Poly, add, constant
 from derivations.checker.kernel.wellformed import UndefinedError
@@ -58,8 +66,10 @@ class Normaliser(Forms):
                 return determinants.of_square(self, expr)
             case t.Derivative():
                 return self.normal(expand(expr))
-            case t.Series() | t.Integral():
+            case t.Series():
                 return sums.infinite(self, expr)
+            case t.Integral():
+                return integrals.integral(self, expr)
             case t.Greatest():
                 return sums.greatest(self, expr)
             case t.Expectation() | t.Conditional():

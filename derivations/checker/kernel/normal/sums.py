@@ -1,4 +1,4 @@
-"""Sums, products and maxima over a range, series and integrals.
+"""Sums, products and maxima over a range, and the series and integrals that are cited.
 
 A short range is written out, and a range is split at the guide's cuts. Otherwise the term is normalised with
 its index bound, and each of its monomials is summed apart. What is left of one is an atom, such as Σ x_i y_i.
@@ -162,11 +162,15 @@ def greatest(forms: Forms, expr: t.Greatest) -> Poly:
 
 def infinite(forms: Forms, expr: t.Series | t.Integral) -> Poly:
     """It exists if it is a multiple of one that is cited, or a sum of such."""
-    low = forms.simple(expr.low) if isinstance(expr, t.Series) else None
-    inner, variable = forms.under(expr.term, low, None)
+    if isinstance(expr, t.Series):
+        inner, variable = forms.under(expr.term, forms.simple(expr.low), None)
+    elif expr.axis:
+        raise UndefinedError(expr)
+    else:
+        inner, variable = forms.across(expr)
     number, powers = factors(inner, expr.term(variable))
     for known in forms.existing:
-        if (forms.simple(known.low) if isinstance(known, t.Series) else None) == low:
+        if extent(forms, known) == extent(forms, expr):
             known_number, known_powers = factors(inner, known.term(variable))
             ratio = merge(powers.items(), ((base, -power) for base, power in known_powers.items()))
             multiple = term_of(pair for pair in ratio.items() if pair[1])
@@ -176,7 +180,12 @@ def infinite(forms: Forms, expr: t.Series | t.Integral) -> Poly:
     if len(terms) == 1:
         raise UndefinedError(expr)
     pieces = (t.Lambda((variable.name,), term_of(*each)) for each in terms.items())
-    return add(*(infinite(forms, t.Series(low, piece) if low else t.Integral(piece)) for piece in pieces))
+    return add(*(infinite(forms, replace(expr, term=piece)) for piece in pieces))
+
+
+def extent(forms: Forms, expr: t.Series | t.Integral) -> t.Expr:
+    """The same with no term, and with its limits in normal form."""
+    return expr.map(lambda part: t.ZERO if isinstance(part, t.Lambda) else forms.simple(part))
 
 
 def solve(expr: t.Expr, index: t.Symbol) -> tuple[int, t.Expr] | None:

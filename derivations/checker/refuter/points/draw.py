@@ -15,7 +15,14 @@ from derivations.checker.refuter.instances import (
     holds,
 )
 from derivations.checker.refuter.points.arrays import DIAGONAL, PALETTES, PLAIN, Style
-from derivations.checker.refuter.points.functions import Formula, draw_formula, draw_function, multiples
+from derivations.checker.refuter.points.functions import (
+    INTEGRABLE,
+    MULTIPLES,
+    Formula,
+    draw_formula,
+    draw_function,
+    multiples,
+)
 from derivations.checker.refuter.points.spaces import OMEGA, STANDARD_DICE, draw_random, draw_space, tabulate
 from derivations.checker.refuter.values import numbers as n
 from derivations.checker.refuter.values.numbers import UnsureError, Value
@@ -47,6 +54,7 @@ class Plan:
         self.independent = [each for each in hypotheses if isinstance(each, Independent)]
         laws = [each for each in hypotheses if isinstance(each, Law)]
         self.in_laws = {name for each in laws for name in each.free}
+        self.integrated = {name for each in claims if t.presumes(each.gap) for name in each.free}
         self.best = {name for each in laws for name in best_points(each) if name in self.variables}
 
         whole = (each for each in variables if each.domain.is_whole and OMEGA[0] not in each.needs)
@@ -65,7 +73,7 @@ class Plan:
 
 
 class Draw:
-    """One attempt at a point. The same attempt always gives the same one."""
+    """One attempt at a point. The same attempt always gives the same one. A negative one is for integrals."""
 
     def __init__(self, plan: Plan, attempt: int, budget: Budget) -> None:
         self.plan, self.attempt, self.budget = plan, attempt, budget
@@ -187,6 +195,8 @@ class Draw:
         )
 
     def formula(self, function: Function, inputs: range, style: Style) -> Formula:
+        if self.attempt < 0 or (function.name in self.plan.integrated and self.attempt % 4 != 3):
+            return self.random.choice(INTEGRABLE), MULTIPLES
         for_a_law = function.name in self.plan.in_laws and (self.attempt % 5 != 4 or style is not PLAIN)
         return draw_formula(self.random, simple=for_a_law or len(inputs) > 8)
 

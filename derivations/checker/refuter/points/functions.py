@@ -37,6 +37,10 @@ def peak(u: Sequence[t.Expr]) -> list[t.Expr]:
     return [(t.ONE + total(squares(u))) ** -1]
 
 
+def bell(u: Sequence[t.Expr], tilt: t.Expr) -> t.Expr:
+    return t.Exp(total([-total(squares(u)), *products(u), *([] if tilt == t.ZERO else [tilt])]))
+
+
 # These have no symmetry behind which a slip could hide.
 GENERAL: Sequence[Terms] = (
     lambda u: [u[-1] ** 3, *products(u), *squares(u), *u, t.ONE],
@@ -61,6 +65,16 @@ SIMPLE: Sequence[Terms] = (
     lambda u: [u[0] ** 4, total(squares(u))],
     lambda u: [t.Sin(total(u)), t.ONE],
     lambda u: [t.ONE - (t.Exp(total(u) * 2) + 1) ** -1 * 2],
+)
+# With these an integral has a closed form: densities, what they are the exponentials of, and moments.
+INTEGRABLE: Sequence[Terms] = (
+    lambda u: [bell(u, t.ZERO)],
+    lambda u: [bell(u, u[0])],
+    lambda u: [bell(u, -u[-1])],
+    lambda u: [bell(u, u[-1] * 2 - total(squares(u)))],
+    lambda u: [bell(u, t.ZERO) * each for each in (t.ONE, u[0], u[-1] ** 2)],
+    lambda u: [total(squares(u)), u[0]],
+    lambda u: [-total(squares(u)), u[-1]],
 )
 MULTIPLES = (1, 1, 1, 1, 2, Fraction(1, 2), Fraction(1, 2), -1)
 

@@ -146,7 +146,7 @@ class Arithmetic:
             return x.chain(value, -(value * value))
         if type(x) is Bells:
             multiple, exponent = x.as_exponential()
-            return self.apply(t.Exp, -exponent) * n.reciprocal(multiple)
+            return self.apply(t.Exp, -exponent) * self.reciprocal(multiple)
         return self.reciprocal_of(x)
 
     def reciprocal_of(self, x: Value) -> Value:

@@ -3,30 +3,39 @@
 Those are sums of terms c·u^k·exp(a quadratic in u): a Gaussian's density, times powers and exponentials.
 An indicator or an absolute value is one of them only on each side of its corner. So the line is taken one
 `Stretch` at a time, from the left, and asking for a sign ends the stretch where that sign would change.
+
+In an integral inside another, the constants may themselves be bells of the outer variable.
 """
 
 from collections.abc import Iterable, Mapping
-from itertools import product
+from itertools import count, product
 from operator import add
 from typing import NamedTuple
 
 from derivations.checker.refuter.values import numbers as n
 from derivations.checker.refuter.values.numbers import UnsureError, Value
+from derivations.checker.refuter.values.polynomials import Polynomial
 
 MAX_PRODUCTS = 400
 Quadratic = tuple[Value, ...]  # the multiples of 1, u and u²
 FLAT: Quadratic = (0, 0, 0)
+_depths = count()
 
 
 class Stretch:
-    """The u between `low` and `high`. An end that is None is infinite."""
+    """The u between `low` and `high`. An end that is None is infinite. A later one is further in."""
 
-    def __init__(self, low: Value | None) -> None:
-        self.low = low
-        self.high: Value | None = None
+    def __init__(self, low: Value | None, high: Value | None) -> None:
+        self.low, self.high, self.depth = low, high, next(_depths)
 
     def variable(self) -> "Bells":
         return Bells(self, {Shape(1, FLAT): 1})
+
+    def reads(self, value: Value) -> bool:
+        """Whether the value is bells of this variable, or a constant to it."""
+        if type(value) is Bells:
+            return value.stretch.depth <= self.depth
+        return type(value) in (*n.REAL, Polynomial)
 
     def side_of(self, root: Value) -> int:
         """The sign of u - root, once the stretch has been shortened so that it has only one."""
@@ -59,9 +68,13 @@ class Bells(n.Subtracts):
         self.stretch, self.terms = stretch, terms
 
     def __add__(self, other: Value) -> Value:
+        if not self.stretch.reads(other):
+            return other.__add__(self) if type(other) is Bells else NotImplemented
         return self.collect([*self.terms.items(), *terms_on(self.stretch, other).items()])
 
     def __mul__(self, other: Value) -> Value:
+        if not self.stretch.reads(other):
+            return other.__mul__(self) if type(other) is Bells else NotImplemented
         theirs = terms_on(self.stretch, other)
         if len(self.terms) * len(theirs) > MAX_PRODUCTS:
             raise UnsureError
@@ -91,12 +104,16 @@ class Bells(n.Subtracts):
         return multiple, self.collect((Shape(power, FLAT), c) for power, c in enumerate(shape.exponent))
 
     def exp(self) -> "Bells":
-        return Bells(self.stretch, {Shape(0, self.as_quadratic()): 1})
+        c, b, a = self.as_quadratic()
+        return Bells(
+            self.stretch, {Shape(0, (0, b, a)): c.exp()} if type(c) is Bells else {Shape(0, (c, b, a)): 1}
+        )
 
     def sign(self) -> int:
         """Of a multiple of an exponential, or of a straight line."""
         if any(shape.exponent != FLAT for shape in self.terms):
-            return n.sign(self.as_exponential()[0])
+            multiple, _ = self.as_exponential()
+            return multiple.sign() if type(multiple) is Bells else n.sign(multiple)
         height, slope, bend = self.as_quadratic()
         if not n.is_zero(bend):
             raise UnsureError
@@ -104,8 +121,8 @@ class Bells(n.Subtracts):
 
 
 def terms_on(stretch: Stretch, value: Value) -> Mapping[Shape, Value]:
-    if type(value) in n.REAL:
-        return {} if n.is_zero(value) else {CONSTANT: value}
-    if type(value) is not Bells or value.stretch is not stretch:
+    if not stretch.reads(value):
         raise UnsureError
-    return value.terms
+    if type(value) is Bells and value.stretch is stretch:
+        return value.terms
+    return {} if n.is_zero(value) else {CONSTANT: value}

@@ -9,6 +9,7 @@ from derivations.notation.meaning.names import (
     dots,
     events,
     indices,
+    integrals,
     lookup,
     products,
     reach,
@@ -52,8 +53,8 @@ def resolve(known: Known, syntax: s.Node) -> s.Node:
         case s.Power(_, base, exponent):
             inside = replace(known, in_root_or_log=True) if isinstance(base, s.Brackets) else known
             return lookup.raised(s.Power(syntax.place, inside(base), known(exponent)))
-        case s.Integral(place, variable, body):
-            return s.Integral(place, variable, known.binding(variable, place, is_index=False)(body))
+        case s.Integral():
+            return integrals.integral(known, syntax)
         case s.Derivative(variables=()):
             return slopes.primed(known, syntax)
         case s.Derivative():

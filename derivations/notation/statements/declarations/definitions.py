@@ -7,6 +7,7 @@ from derivations.notation import tree as t
 from derivations.notation.claims import Function
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names.functionals import arity
+from derivations.notation.meaning.names.integrals import check_definite
 from derivations.notation.meaning.names.known import INDEX_LETTERS, Known, UndeclaredError
 from derivations.notation.meaning.names.subjects import indices_in, letter_of, stem
 from derivations.notation.meaning.scope import Arbitrary, Definition, Formula, Trace, Value
@@ -37,6 +38,7 @@ def defined(theory: Theory, line: Line) -> Theory:
     is_function = bool(head.inside or (head.parameters and not over.ranges))
     arities = {name: count for name in head.inside if (count := arity(theory.known(), name, written))}
     syntax = resolved(written, head, theory.known(trace), over.ranges, arities)
+    check_definite(syntax, head.parameters)
     names = trace.names.keys() - arities.keys()
     indirect = frozenset().union(*(theory.scope[name].reaches for name in names))
     reaches = indirect.union(names)

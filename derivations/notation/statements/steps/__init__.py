@@ -17,6 +17,7 @@ from derivations.notation.statements.chains import Chain, chains
 from derivations.notation.statements.reading import Reading, reading
 from derivations.notation.statements.relations import at_every_outcome
 from derivations.notation.statements.steps.implications import implications, provided
+from derivations.notation.statements.steps.integrals import doubt_integrals
 from derivations.notation.statements.steps.links import Condition, Said, point_of, relations
 from derivations.notation.statements.steps.shown import shown
 from derivations.notation.statements.steps.sides import Side, is_a_list, read_sides
@@ -124,6 +125,7 @@ def step(theory: Theory, over: Binder, said: Said, place: Place, caveats: list[C
     check_means(theory, (each for trace in traces for each in trace.given))
     check_sums(theory, (each for trace in traces for each in trace.hidden), place)
     doubt_functions(theory, said.claims, place, traces[0])
+    doubt_integrals(said.claims, place, traces)
     check_takeover(theory, over.points, {name for trace in traces for name in trace.names}, place)
     syntax = [each for side in said.sides for each in side.syntax]
 

@@ -1,0 +1,96 @@
+"""An integral is linear. What is left is an atom: the integral of one monomial, such as ∫ x p(x) dx.
+
+A monomial has an integral if it is continuous on a bounded interval, or if a cited fact says so, or if it
+holds a declared function of the variable. In that last case the result takes the integrals that it prints to
+exist. The parts that linearity makes of them need not: a linear map on the functions that have integrals
+extends to all functions, so an equation between the parts is true of whatever exists.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from derivations.checker.kernel.normal.forms import Forms
+from derivations.checker.kernel.normal.sums import infinite
+from derivations.checker.kernel.polynomial import Monomial, Poly, add, scale, term_of, value_of
+from derivations.checker.kernel.wellformed import UndefinedError
+from derivations.notation import tree as t
+
+# Where it is defined, an expression made of these is continuous.
+CONTINUOUS = (
+    *(t.Symbol, t.Lambda, t.Within, t.Add, t.Mul, t.Power, t.Root),
+    *(t.Elementary, t.Max, t.Sum, t.Product, t.Applied),
+)
+
+
+def integral(forms: Forms, expr: t.Integral) -> Poly:
+    low, high = (limit and forms.simple(limit) for limit in (expr.low, expr.high))
+    expr = t.Integral(expr.term, low, high, tuple(map(forms.whole, expr.axis)))
+    if low and low == high:
+        return {}
+    if not (low and high) and not t.is_presumed(expr):
+        with suppress(UndefinedError):
+            return infinite(forms, expr)
+    if cut := corner(forms, expr):
+        return forms.normal(replace(expr, high=cut) + replace(expr, low=cut))
+    inner, x = forms.across(expr, closed=is_continuous(forms, expr))
+    terms = inner.normal(expr.at(x))
+    return add(*(scale(integral_of(forms, expr, x, monomial), c) for monomial, c in terms.items()))
+
+
+def is_continuous(forms: Forms, expr: t.Integral) -> bool:
+    """Whether the interval is bounded, and the term is continuous all over it, up to its ends."""
+    if expr.low and expr.high:
+        inner, x = forms.across(expr, closed=True)
+        with suppress(UndefinedError):
+            return all(isinstance(each, CONTINUOUS) for each in t.holding(x.name, inner.simple(expr.at(x))))
+    return False
+
+
+def corner(forms: Forms, expr: t.Integral) -> t.Expr | None:
+    """A point inside the interval at which an indicator, a maximum or an absolute value turns."""
+    (name,), u = expr.term.names, t.Symbol(t.fresh(""))
+    for each in () if expr.axis else t.holding(name, expr.term.body):
+        if isinstance(each, t.Indicator | t.Max | t.Abs) and each.free <= expr.term.body.free:
+            gap = t.Lambda((name,), each.body if isinstance(each, t.Abs) else each.left - each.right)
+            with suppress(UndefinedError):
+                slope = value_of(forms.normal(gap(t.ONE) - gap(t.ZERO)))
+                if slope and not forms.normal(gap(u) - gap(t.ZERO) - u * slope):
+                    cut = forms.simple(-gap(t.ZERO) / slope)
+                    ends = ((expr.low, "<"), (expr.high, ">"))
+                    if all(forms.holds(end, relation, cut) for end, relation in ends if end):
+                        return cut
+    return None
+
+
+def integral_of(forms: Forms, expr: t.Integral, x: t.Symbol, monomial: Monomial) -> Poly:
+    """What does not depend on the variable comes out. It must be defined even if the interval is empty."""
+    inside = tuple(pair for pair in monomial if x.name in pair[0].tree.free)
+    outside = forms.normal(term_of(pair for pair in monomial if pair not in inside))
+    part = replace(expr, term=t.Lambda((x.name,), term_of(inside)))
+    with suppress(UndefinedError):
+        if whole := sum_outside(part, inside):
+            return forms.times(outside, forms.normal(whole))
+    return forms.times(outside, atom_of(forms, part))
+
+
+def sum_outside(part: t.Integral, monomial: Monomial) -> t.Sum | None:
+    """∫ c Σ a_i is Σ ∫ c a_i, if the range does not depend on the variable."""
+    (name,), index = part.term.names, t.Symbol(t.fresh(""), (), True)
+    for base, power in monomial:
+        whole = base.tree
+        if isinstance(whole, t.Sum) and name not in whole.low.free | whole.high.free and power in range(1, 5):
+            others = ((each, times - (each == base)) for each, times in monomial)
+            term = t.Lambda((name,), term_of(pair for pair in others if pair[1]) * whole.term(index))
+            return t.Sum(whole.low, whole.high, t.Lambda((index.name,), replace(part, term=term)))
+    return None
+
+
+def atom_of(forms: Forms, part: t.Integral) -> Poly:
+    if not t.is_presumed(part) and not is_continuous(forms, part):
+        return infinite(forms, part)
+    if equal := forms.rewritten(part):
+        return forms.normal(equal)
+    if part.low and t.is_presumed(part):  # from -∞ if possible, so that neighbouring intervals add up
+        with suppress(UndefinedError):
+            return forms.normal(replace(part, low=None) - replace(part, low=None, high=part.low))
+    return forms.opaque(part)

@@ -1,0 +1,87 @@
+"""Proves a claim about integrals by putting it under one, and studying the term."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import permutations
+
+from derivations.checker.kernel import integrals
+from derivations.checker.kernel.context import Context, Prover, Theorem
+from derivations.checker.kernel.wellformed import UndefinedError
+from derivations.checker.search import lemmas, primitives, trees
+from derivations.checker.search.direct import directly
+from derivations.notation import tree as t
+from derivations.notation.claims import Claim
+
+MAX_DENSITIES = 3
+
+
+def under_one_integral(context: Context, claim: Claim, then: Prover) -> Theorem | None:
+    """`then` is for the term, which may hold integrals of its own."""
+
+    def inside(inner: Context, term: Claim) -> Theorem | None:
+        own = inner.variable.free if inner.variable else frozenset()
+        is_nested = any(own <= each.free for each in trees.in_sight(t.Integral, term.gap))
+        return (under_one_integral(inner, term, then) if is_nested else None) or then(inner, term)
+
+    for whole in gatherings(context, claim) if claim.sign != "≠" else ():
+        with suppress(UndefinedError):
+            lemma = integrals.pointwise(context, whole, claim.sign, inside)
+            if theorem := lemma and lemmas.supposing(context, claim, [lemma], directly):
+                return theorem
+    return None
+
+
+def by_parts(context: Context, claim: Claim) -> Theorem | None:
+    """Integrals over one interval may have a value together, though none has one alone."""
+    name = t.fresh("")
+    for region in trees.unique(map(region_of, trees.in_sight(t.Integral, claim.gap))):
+        term, _ = parted(claim.gap, region, name)
+        if lemma := primitives.evaluated(context, replace(region, term=t.Lambda((name,), term))):
+            return lemmas.supposing(context, claim, [lemma], directly)
+    return None
+
+
+def gatherings(context: Context, claim: Claim) -> Iterator[t.Integral]:
+    """Integrals that should equal the gap.
+
+    What stands under no integral is spread over a density. The difference of two densities may be added,
+    since its integral is 0: that is the step from log t ≤ t - 1 to Gibbs's inequality and Jensen's.
+    """
+    name = t.fresh("")
+    facts = [each.claim for each in lemmas.relevant(context.facts, claim.gap) if not each.claim.ranges]
+    in_sight = trees.in_sight(t.Integral, claim.gap)
+    for region in trees.unique(map(region_of, in_sight)):
+        term, rest = parted(claim.gap, region, name)
+        totals = [(fact.left, fact.right) for fact in facts if fact.sign == "=" and fact.right != t.ZERO]
+        totals += [(each, each) for each in trees.in_sight(t.Integral, rest)]
+        densities = [
+            whole.at(t.Symbol(name)) / total
+            for whole, total in totals
+            if isinstance(whole, t.Integral) and region_of(whole) == region
+        ][:MAX_DENSITIES]
+        terms = [term + rest * each for each in densities] if context.normal(rest) else [term]
+        if claim.sign != "=" and trees.has(claim.gap, t.Log):
+            terms[:0] = [each + a - b for each in terms for a, b in permutations(densities, 2)]
+        yield from (replace(region, term=t.Lambda((name,), each)) for each in terms)
+
+
+def region_of(whole: t.Integral) -> t.Integral:
+    return replace(whole, term=t.Lambda(("",), t.ZERO))
+
+
+def parted(expr: t.Expr, region: t.Integral, name: str) -> tuple[t.Expr, t.Expr]:
+    """A term in the named variable, and what must be added to its integral to give the expression."""
+    match expr:
+        case t.Integral() if region_of(expr) == region:
+            return expr.at(t.Symbol(name)), t.ZERO
+        case t.Add(terms) if terms:
+            inside, outside = zip(*(parted(each, region, name) for each in terms), strict=True)
+            return t.Add(inside), t.Add(outside)
+        case t.Mul(factors):
+            for at, factor in enumerate(factors):
+                term, rest = parted(factor, region, name)
+                if name in term.free:
+                    others = t.Mul(factors[:at] + factors[at + 1 :])
+                    return others * term, others * rest
+    return t.ZERO, expr
