@@ -221,6 +221,7 @@ BY_CUSTOM = [
     (r"define f_w(x) := w^T x", r"\nabla_w f_w(x) = \nabla f_w(x)", "x", "w"),
 ]
 REFUSED = [
+    ("define f(a, n) := a n", r"\|\nabla f(a, 2)\|^2 = 4", "As it was read"),
     (LOSS, "g(X^T) = g(X)", "takes a matrix of size n by d"),
     (SQUARE, d("p", "x") + r"= (A_{11}, \dots, A_{dd})", "cannot compare"),
     ("", r"\|u\|_A^2 = u^T A u", "As it was read, this is undefined"),

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
+from typing import NamedTuple
 
 from derivations.notation import tree as t
 from derivations.notation.errors import NotationError
@@ -17,27 +18,49 @@ from derivations.notation.syntax.conditions import is_listed
 from derivations.notation.syntax.writer import listed, written
 
 
-def matrix(
-    context: Context, syntax: s.Matrix, heights: Sequence[Band] = (), widths: Sequence[Band] = ()
-) -> Array:
-    """Two whole numbers, one above the other, print as a binomial coefficient does."""
-    cells, width = [arrays.collapsed(context.array(entry)) for entry in syntax.entries], syntax.columns
-    if any(cell.layout for cell in cells):
+class Written(NamedTuple):
+    """A matrix whose cells have been read, though the sizes of its bare `0` and `I` are still open."""
+
+    syntax: s.Matrix
+    cells: list[Array]
+
+    def array(self, context: Context, heights: Sequence[Band] = (), widths: Sequence[Band] = ()) -> Array:
+        """With the bands of its neighbours. One band alone says nothing, as it may be a number's."""
+        syntax, cells = self
+        if not any(cell.layout for cell in cells):
+            return of_numbers(context, syntax, [cell.scalar for cell in cells])
         zeros = s.Constant(syntax.place, "zeros")
         cells = [
             blocks.ZEROS if entry == zeros else cell
             for entry, cell in zip(syntax.entries, cells, strict=True)
         ]
-        return blocks.written(blocks.in_rows(cells, width), heights, widths)
-    entries = [cell.scalar for cell in cells]
-    if (len(entries), width) == (2, 1) and entries[0].free and all(map(t.is_integer, entries)):
+        try:
+            return blocks.written(
+                blocks.in_rows(cells, syntax.columns),
+                *(each if each[1:] else () for each in (heights, widths)),
+            )
+        except ShapeError as error:
+            raise NotationError(str(error), syntax.place) from None
+
+
+def with_cells(context: Context, syntax: s.Matrix) -> Written:
+    return Written(syntax, [arrays.collapsed(context.array(entry)) for entry in syntax.entries])
+
+
+def matrix(context: Context, syntax: s.Matrix) -> Array:
+    return with_cells(context, syntax).array(context)
+
+
+def of_numbers(context: Context, syntax: s.Matrix, entries: list[t.Expr]) -> Array:
+    """Two whole numbers, one above the other, print as a binomial coefficient does."""
+    if (len(entries), syntax.columns) == (2, 1) and entries[0].free and all(map(t.is_integer, entries)):
         binomial = s.Function(syntax.place, "binom", syntax.entries)
         if answer := context.conventions.answer(TwoRows):
             context.trace.note(Form.BINOMIAL, answer.value)
             return context.array(binomial)
         column = f"({listed(syntax.entries)})^T"
         context.trace.doubt(Form.BINOMIAL, syntax.place, column, written(binomial))
-    return arrays.written_out(entries, width)
+    return arrays.written_out(entries, syntax.columns)
 
 
 def written_matrix(syntax: s.Node) -> s.Matrix | None:
@@ -49,39 +72,29 @@ def like(context: Context, syntax: s.Node, other: Array | None) -> Array:
     found = written_matrix(s.unsigned(syntax))
     if not found or not other or not other.blocks:
         return context.array(syntax)
-    array = between(context, found, blocks.bands(other, "r"), blocks.bands(other, "c"))
+    array = with_cells(context, found).array(context, blocks.bands(other, "r"), blocks.bands(other, "c"))
     return array.map(t.Expr.__neg__) if isinstance(syntax, s.Negated) else array
 
 
 def with_matrices(context: Context, parts: Sequence[s.Node], values: Sequence[Array | None]) -> list[Array]:
-    """The factors of a product, of which those that are written out may take their bands from a neighbour."""
+    """The factors of a product. Those that are written out take bands from the left, and then the right."""
     found = [None, *values, None]
-    waiting = [(at, each) for at, part in enumerate(parts, 1) if (each := written_matrix(part))]
+    waiting = {
+        at: with_cells(context, each) for at, part in enumerate(parts, 1) if (each := written_matrix(part))
+    }
 
-    def beside(at: int, syntax: s.Matrix) -> Array:
+    def settle(at: int) -> None:
         left, right = found[at - 1], found[at + 1]
-        return between(
-            context,
-            syntax,
-            blocks.bands(left, "c") if left else (),
-            blocks.bands(right, "r") if right else (),
+        found[at] = waiting[at].array(
+            context, blocks.bands(left, "c") if left else (), blocks.bands(right, "r") if right else ()
         )
 
-    for at, syntax in waiting if len(waiting) > 1 else ():
+    for at in waiting:
         with suppress(NotationError):
-            found[at] = beside(at, syntax)
-    for at, syntax in reversed(waiting):
-        found[at] = beside(at, syntax)
+            settle(at)
+    for at in reversed(waiting):
+        settle(at)
     return [each for each in found if each]
-
-
-def between(context: Context, syntax: s.Matrix, heights: Sequence[Band], widths: Sequence[Band]) -> Array:
-    """The matrix, where its neighbours have these bands. One band says nothing, as it may be a number's."""
-    heights, widths = (each if len(each) > 1 else () for each in (heights, widths))
-    try:
-        return matrix(context, syntax, heights, widths)
-    except ShapeError as error:
-        raise NotationError(str(error), syntax.place) from None
 
 
 def is_a_list(syntax: s.Brackets) -> bool:

@@ -25,6 +25,7 @@ from derivations.notation.meaning.scope import Arbitrary, Differentiation, Formu
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import plain, written
+from derivations.notation.text.vocabulary import COUNTERS
 
 
 def slope(context: Context, syntax: s.Call) -> Array:
@@ -71,6 +72,11 @@ def by_all(context: Context, syntax: s.Call, arguments: list[Array]) -> Array | 
         value = calls.applied(context, function, call, numbers)
     else:
         value = calls.unfold(context, call, numbers)
+        kinds = {(name in COUNTERS, name.startswith("\\")) for name in function.parameters}
+        if len(kinds) > 1:  # a count, or data beside a Greek parameter, may be held fixed
+            context.trace.doubt(
+                Form.AT_A_POINT, call.place, r"(\partial_a f, \partial_b f)^T", r"\partial_a f"
+            )
     context.trace.note(Form.AT_A_POINT, f"the gradient of {written(call)} is by all its arguments")
     return slopes_of(context, syntax, value, target).substitute({target.symbol: point.entry})
 

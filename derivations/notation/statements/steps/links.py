@@ -121,6 +121,9 @@ def relation(theory: Theory, left: Side, link: Token, right: Side) -> list[Claim
             check_recalls(theory, left.syntax[0], link, right.syntax[0], right.trace)
         if link.text == "≠" and (left.array.is_random or right.array.is_random):
             right.trace.doubt(Form.OUTCOMES, link.place, r"\Pr(X = Y) = 0", r"\Pr(X = Y) < 1")
+        if link.text == "=" and (left.array.blocks or right.array.blocks):
+            compared_as = "M^{-1} = N is M N = I, and " * bool(left.array.inverts or right.array.inverts)
+            right.trace.note(Form.LIST, f"{compared_as}an entry is counted within its block")
         return [*related(left.array, link.text, right.array)]
     if link.text == r"\in" and is_set[1] and not is_set[0]:
         return optima.is_among(point_of(theory, left), best(right))
