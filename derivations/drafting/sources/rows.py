@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from derivations.notation.text.remarks import SUPPOSES, could_change_the_claim
+from derivations.notation.text.remarks import NARROWS, SUPPOSES, could_change_the_claim
 
 LEXEME = re.compile(
     r"\\(?:begin|end)\s*\{[^{}]*\}|\\\\\*?(?:\[[\d.\s-]+[a-z]{2}\])?|\\[A-Za-z]+|\\.|:=|[<>!]=|\s+|.",
@@ -126,7 +126,8 @@ def without_reason(row: str) -> tuple[str, str]:
     before = row[: found.start()].rstrip()
     needs_operand = before.endswith(("_", "^", "+", "-", r"\cdot", *RELATIONS))
     is_set_apart = re.search(r"&|quad|[ (]", found["gap"].strip() + words)
-    if needs_operand or could_change_the_claim(words) or SUPPOSES.search(words) or not is_set_apart:
+    is_a_condition = NARROWS.match(words) or SUPPOSES.search(words)
+    if needs_operand or could_change_the_claim(words) or is_a_condition or not is_set_apart:
         return row, ""
     return before, " ".join(words.split())
 

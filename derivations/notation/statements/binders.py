@@ -9,7 +9,7 @@ from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import Array, ShapeError
 from derivations.notation.meaning.names.known import hiding, spellings
-from derivations.notation.meaning.names.words import as_a_change
+from derivations.notation.meaning.names.words import as_introduced
 from derivations.notation.meaning.scope import Bound, Value
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements.relations import for_all, related
@@ -160,8 +160,13 @@ def declared_region(theory: Theory, name: str) -> Region:
 
 
 def new_name(tokens: list[Token], place: Place) -> str:
-    syntax = as_a_change(parse(tokens, place))
-    if not isinstance(syntax, s.Name) or any(isinstance(each, s.Name) for each in [*s.walk(syntax)][1:]):
+    syntax = as_introduced(parse(tokens, place))
+    is_several = isinstance(syntax, s.Name) and syntax.letter.startswith(r"\mathrm") and not tokens[0].words
+    if (
+        not isinstance(syntax, s.Name)
+        or is_several
+        or any(isinstance(each, s.Name) for each in [*s.walk(syntax)][1:])
+    ):
         raise NotationError("an index is one letter", syntax.place)
     return next(spellings(syntax)).name
 

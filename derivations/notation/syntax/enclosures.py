@@ -73,7 +73,7 @@ def check_not_a_row(cursor: Cursor) -> None:
     end = partner(cursor.tokens, cursor.position)
     inside = cursor.tokens[cursor.position + 1 : end]
     before, after = texts(cursor.tokens[: cursor.position][-1:]), texts(cursor.tokens[end + 1 :][:3])
-    is_a_vector = before in ([r"\|"], [r"\langle"]) or (after[0] == "^" and {"T", v.TRANSPOSE} & set(after))
+    is_a_vector = before in ([r"\|"], [r"\langle"]) or (after[0] == "^" and {*v.TRANSPOSES} & set(after))
     stands_alone = cursor.at("[", r"\{") and after[0] != "^" and set(before).isdisjoint(v.EXPECTATIONS)
     if (is_a_vector or stands_alone) and texts(split(inside, v.DOTS, ",", "+", "-", *v.TIMES)[1]) == [v.DOTS]:
         raise TwoReadingsError(Form.ROWS, cursor.token.place, r"(u_1, \dots, u_n)", r"\prod_i u_i")

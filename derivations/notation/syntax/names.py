@@ -41,7 +41,7 @@ def name(cursor: Cursor, parse: Parse) -> s.Node:
     label = above[:-1] if len(above) > 1 and is_transpose(above[-1:]) else above
     if texts(label[::2]) == ["(", ")"] and len(label) == 3 and label[1].words:  # as in w^{(\text{old})}
         text, above = f"{text}^{{({label[1].text})}}", above[3:]
-    elif is_label(label) and label[0].text not in (v.TRANSPOSE, v.EULER) and texts(above)[:-1] != ["-"]:
+    elif is_label(label) and label[0].text not in (*v.TRANSPOSES, v.EULER) and texts(above)[:-1] != ["-"]:
         text, above = f"{text}^{script(label[0].text)}", above[1:]
     elif is_index(label) and not is_transpose(above):
         return raised(s.Name(place, *lowered(text, below, parse), parse(label)), above[len(label) :], parse)
@@ -128,7 +128,7 @@ def is_index(tokens: list[Token]) -> bool:
 
 
 def is_transpose(tokens: list[Token]) -> bool:
-    return texts(tokens) in (["T"], [v.TRANSPOSE], ["-", "T"], ["-", v.TRANSPOSE])
+    return any(texts(tokens) in ([sign], ["-", sign]) for sign in v.TRANSPOSES)
 
 
 def script(text: str) -> str:

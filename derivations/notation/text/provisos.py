@@ -38,6 +38,9 @@ def without_provisos(tokens: list[Token]) -> Provisos:
             condition, row = heading
             carrying_on = takewhile(starts_with_a_link, rows[at + 1 :])
             suppose(found, condition, [link for each in (row, *carrying_on) for link in links(each)])
+        elif label := opening_label(row):
+            found.remarks.update(dict.fromkeys((link.place for link in links(row)[:1]), f"${latex(label)}$"))
+            row = row[len(label) + 1 :]
         row, words, maths = parted(row)
         if words and IF.fullmatch(words.words):
             suppose(found, maths, [link for link in links(row) if link.place.line == words.place.line])
@@ -63,6 +66,15 @@ def opening_condition(row: list[Token]) -> tuple[list[Token], list[Token]] | Non
         case [words, *condition] if len(colons) == 1 and IF.fullmatch(words.words):
             return (condition, rest[0]) if is_a_condition(condition) else None
     return None
+
+
+def opening_label(row: list[Token]) -> list[Token]:
+    """A name and a colon, such as `L_1:`, may open a row."""
+    (label, *_), colons = split(row, ":")
+    is_a_name = all(
+        token.is_letter or token.is_number or token.text in ("_", "{", "}", "&") for token in label
+    )
+    return label if len(colons) == 1 and is_a_name and links(row) else []
 
 
 def parted(row: list[Token]) -> tuple[list[Token], Token | None, list[Token]]:

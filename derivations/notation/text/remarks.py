@@ -69,7 +69,7 @@ CLAIMS = pattern(any_of("never false wrong fails incorrect untrue which_is"), rf
 JUSTIFIES = pattern(r"\W*" + any_of("by since because as use using from recall apply* definition"))
 LEADS_IN = pattern(any_of("by since because as use using from recall that of and with substitut*") + " *$")
 NARROWS = pattern(r"\W*" + any_of("if when whenever where provided given assuming"))
-ADDS = pattern(any_of("only equality otherwise else then and but"), DENIAL, RELATION, "[,;]")
+ADDS = pattern(any_of("only equality otherwise else then but"), DENIAL, RELATION, r"\w.*\b(if|when)\b")
 NAMES_A_REASON = pattern(RULE, MOVE)
 DENIES = pattern(rf"^\W*{VERB}", DENIAL)
 QUALIFIES = pattern(rf"^\W*{QUALIFIER}", CAVEAT, r"\bbase (\$|[b-z0-9]\b)")
@@ -171,8 +171,9 @@ def starts_a_reason(before: list[Token], ahead: list[Token]) -> bool:
     is_text = words.text == PROSE or (words.text.startswith(r"\mathrm{") and r"\text" in words.shown)
     if not is_text or not (said := without_stop(before[-4:])):
         return False
-    if said[-1].text == NEW_CHAIN:  # a row of words alone
-        return words.text == PROSE and all(each.text in (NEW_CHAIN, "&") for each in ahead[1:])
+    if said[-1].text == NEW_CHAIN:  # a row of words
+        is_alone = all(each.text in (NEW_CHAIN, "&") for each in ahead[1:])
+        return words.text == PROSE and (is_alone or bool(NARROWS.match(words.words)))
     if not said[-1].ends_operand or (first is not words and first.is_tight and before[-1].is_name):
         return False
     return words.text == PROSE or first.stands_apart or before[-1].text == "&"

@@ -37,11 +37,12 @@ BRACKETS = {"(": ")", "[": "]", r"\{": r"\}", r"\langle": r"\rangle"}
 BARS = ("|", r"\|")
 DIFFERENTIAL, EULER, TRANSPOSE, DOTS = r"\mathrm{d}", r"\mathrm{e}", r"\top", r"\dots"
 FROM, AT = r"\left.", r"\at"  # the two ends of what is evaluated at a point
+TRANSPOSES = (TRANSPOSE, r"\mathrm{T}", "T")  # the last may be a power
 EXPECTATION, PROBABILITY = r"\mathbb{E}", r"\Pr"
-EXPECTATIONS = (EXPECTATION, "E", r"\mathbf{E}")  # the last two, unless they are declared
+EXPECTATIONS = (EXPECTATION, r"\mathrm{E}", "E", r"\mathbf{E}")  # the last three, unless they are declared
 PROBABILITIES = (PROBABILITY, "P", "p", r"\mathbf{P}")
 OPTIMA = (r"\argmin", r"\argmax")
-WITH_LIMITS = (r"\sum", r"\prod", r"\int", r"\lim", r"\max", r"\min", *OF_EVENTS, *OPTIMA, EXPECTATION)
+WITH_LIMITS = (r"\sum", r"\prod", r"\int", r"\lim", r"\max", r"\min", *OF_EVENTS, *OPTIMA, *EXPECTATIONS)
 
 # Each function by its name. A new elementary one needs a row here, and one in `meaning/functions.py`.
 FUNCTIONS = {
@@ -55,7 +56,13 @@ UPRIGHT = {
     **dict.fromkeys(("Tr", "trace", "Trace"), r"\operatorname{tr}"),
     **{"ln": r"\log", "sgn": r"\operatorname{sign}", "Diag": r"\operatorname{diag}"},
     **{"var": r"\operatorname{Var}", "cov": r"\operatorname{Cov}"},
-    **{"T": TRANSPOSE, "E": EXPECTATION, "P": PROBABILITY, "Pr": PROBABILITY, "I": r"\mathbb{I}"},
+    **{
+        "softmax": r"\mathrm{softmax}",
+        "softmin": r"\mathrm{softmin}",
+        "P": PROBABILITY,
+        "Pr": PROBABILITY,
+        "I": r"\mathbb{I}",
+    },
     **{"arg": r"\arg", "argmin": r"\argmin", "argmax": r"\argmax", "and": AND, "or": OR},
 }
 # Those that are the function even in italics, with no backslash.

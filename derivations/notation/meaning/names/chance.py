@@ -60,7 +60,7 @@ def expectation(known: Known, head: s.Name, after: list[s.Node]) -> Applied | No
             return closed_mean(known, mean, brackets, after)
         case s.Brackets():
             return open_mean(known, mean, after)
-    return open_mean(known, mean, after) if head.letter == v.EXPECTATION else None
+    return open_mean(known, mean, after) if head.letter in v.EXPECTATIONS[:2] else None
 
 
 def after_the_bar(known: Known, parts: tuple[s.Node, ...]) -> tuple[s.Node, ...]:

@@ -99,6 +99,11 @@ class Known:
             name, bool(value and not value.array.layout and t.is_integer(value.array.entry))
         )
 
+    def counts(self, name: str) -> bool:
+        """Whether it is a whole number, and not a random one, which names a law in P_X."""
+        value = self.value(name)
+        return self.is_index(name) and not (value and value.array.is_random)
+
     def readings(self, name: s.Name) -> list[Spelling]:
         """Those in scope, the longest name first. Primes on a function's name are derivatives."""
         found = []
@@ -106,12 +111,12 @@ class Known:
             unprimed = each.name.replace("'", "")
             if each.name in self:
                 found.append(self.one_of_twins(each))
-            elif self.function(unprimed):
+            elif self.function(unprimed) or self.heads(unprimed):
                 found.append(Spelling(unprimed, each.rest, each.name.count("'")))
         is_unclear = not found or any(
             isinstance(each, s.Name) and each.letter not in self for each in pieces(name.below)
         )
-        if is_unclear:
+        if is_unclear and all(each.rest.below for each in found):
             found[:0] = [each for each in partly_labelled(name) if each.name in self]
         if found and found[0].name not in self.members:
             self.check_label(name, found[0])
@@ -137,7 +142,7 @@ class Known:
         below = [each for each in pieces(name.below) if each not in pieces(found.rest.below)]
         label = (*(below if found.rest.below else name.below), *([name.above] * (not found.rest.above)))
         letters = {each.letter for part in label if part for each in s.walk(part) if isinstance(each, s.Name)}
-        varying = {letter for letter in letters if letter in self.local or self.is_index(letter)}
+        varying = {letter for letter in letters if letter in self.local or self.counts(letter)}
         is_word = any(
             part and len(word := spelling(part)) > 2 and word.isalpha() for part in label
         )  # w_{new}

@@ -17,7 +17,7 @@ from derivations.notation.meaning.names.known import (
 from derivations.notation.meaning.scope import Arbitrary, Formula, twin_of
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
-from derivations.notation.syntax.names import ODD_MARKS
+from derivations.notation.syntax.names import ODD_MARKS, full_name
 from derivations.notation.syntax.writer import plain, written
 from derivations.notation.text import vocabulary as v
 
@@ -61,7 +61,7 @@ def named(known: Known, name: s.Name) -> s.Node:
         return s.Indicator(name.place, known(s.bare(name.below[0])))
     readings = known.readings(name) or in_bold(known, name)
     if not readings:
-        if name.letter in (v.EXPECTATION, v.PROBABILITY):
+        if name.letter in (*v.EXPECTATIONS[:2], v.PROBABILITY):
             raise NotationError(r"write `\mathbb{E}[X]`, or `\Pr(X > 0)` of a condition", name.place)
         if name.letter in ODD_MARKS:
             raise NotationError(
@@ -75,6 +75,10 @@ def named(known: Known, name: s.Name) -> s.Node:
     found, *others = readings[:1] if readings[0].name in known.members else readings
     if known.function(found.name):
         return called(known, name, found, None)
+    if any(each.signature.inside == 1 for each in known.heads(found.name).values()) and not any(
+        s.parts(found.rest)
+    ):
+        raise wrongly_called(name)  # or it is the whole of a family that shares its letter
     if found.name not in known.local:
         known.trace.names[found.name] = None
     if found.name in CONSTANTS:
@@ -106,12 +110,21 @@ def in_bold(known: Known, name: s.Name) -> list[Spelling]:
 
 def rival(known: Known, name: s.Name, others: list[Spelling]) -> s.Node | None:
     """The reading as a shorter name with a script, if there is one. Its shape will tell whether it stands."""
-    for other in others:
+    for other in (each for each in others if not is_listed_in(known, name, each.name)):
         with suppress(NotationError):
             if known.function(other.name):
                 return called(known, name, other, None) if is_numbered(other.rest) else None
             return scripted(known, s.Variable(name.place, other.name), other.rest)
     return None
+
+
+def is_listed_in(known: Known, name: s.Name, array: str) -> bool:
+    """After `define w := (w_0, w_1)^T`, nobody means anything else by w_1."""
+    value = known.value(array)
+    body = value.definition.body if value and value.definition else None
+    listing = body.base if isinstance(body, s.Transposed) else body
+    entries = s.parts(listing) if isinstance(listing, s.Brackets | s.Matrix) else ()
+    return full_name(name) in (each.name for each in entries if isinstance(each, s.Variable))
 
 
 def is_numbered(name: s.Name) -> bool:

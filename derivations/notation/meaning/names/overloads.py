@@ -50,7 +50,7 @@ def chosen(known: Known, name: s.Name, found: Spelling, brackets: s.Brackets) ->
         brackets, sample = (others, text) if text in samples else (brackets, "")
     form = len(brackets.parts), brackets.bars, sample
     fitting = {key: each for key, each in heads.items() if each.signature.brackets == form}
-    if len(heads if stem(spelt) in DENSITIES else fitting) > 1:
+    if known.value(spelt) or len(heads if stem(spelt) in DENSITIES else fitting) > 1:
         has_script = bool(found.rest.below or found.rest.above)
         fitting = {key: each for key, each in fitting.items() if any(each.signature[:2]) == has_script}
     if not fitting:  # to be refused, or taken as the entries of a column

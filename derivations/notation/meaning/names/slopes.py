@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names.known import Known, reached_by
+from derivations.notation.meaning.names.words import as_a_name
 from derivations.notation.meaning.scope import Formula
 from derivations.notation.readings import Form
 from derivations.notation.syntax import nodes as s
@@ -22,6 +23,8 @@ def evaluated(known: Known, syntax: s.Evaluated) -> s.Node:
 
 def bare_gradient(known: Known, syntax: s.Gradient) -> s.Node:
     r"""`\nabla J` is by the parameters of a J(w), or by the one real variable that a defined J holds."""
+    if syntax.order == 1 and known.readings(own := as_a_name(syntax)):
+        return known(own)
     name = next((each.name for each in known.readings(syntax.function)), "")
     function, value = known.function(name), known.value(name)
     names = function.parameters if isinstance(function, Formula) else value.reaches if value else ()

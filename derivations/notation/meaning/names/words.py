@@ -1,6 +1,7 @@
 r"""Joins letters that stand side by side into the name that they spell, such as `MSE` or `\Delta w`."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 from derivations.notation.meaning.names.known import Known, core
 from derivations.notation.readings import Form, TwoReadingsError
@@ -55,11 +56,18 @@ def could_be_a_product(known: Known, letters: list[s.Node]) -> bool:
     return any(has_a_value(letters[start:]) for start in starts[1:])
 
 
-def as_a_change(syntax: s.Node) -> s.Node:
-    r"""Where a name is introduced, a `\Delta w` at the start is one."""
-    first, *others = s.side_by_side(syntax)
-    change = spelt([first, *others[:1]]) if isinstance(first, s.Name) and first.letter in CHANGES else None
-    return s.product([change, *others[1:]]) if change else syntax
+def as_introduced(syntax: s.Node) -> s.Node:
+    r"""Where a name is introduced, its letters are one, as in `MSE`, `\Delta w` and `\nabla W`."""
+    first, *others = factors = s.side_by_side(syntax)
+    if isinstance(first, s.Gradient) and first.order == 1:
+        return s.product([as_a_name(first), *others])
+    letters = [*takewhile(lambda each: isinstance(each, s.Name), factors)]
+    word = spelt(letters) if letters[1:] else None
+    return s.product([word, *factors[len(letters) :]]) if word else syntax
+
+
+def as_a_name(gradient: s.Gradient) -> s.Name:
+    return replace(gradient.function, place=gradient.place, letter=rf"\nabla {gradient.function.letter}")
 
 
 def spelt(factors: list[s.Node]) -> s.Name | None:
@@ -68,8 +76,9 @@ def spelt(factors: list[s.Node]) -> s.Name | None:
     if len(names) < len(factors) or any(each.below or each.above for each in names[:-1]):
         return None
     last, letters = replace(names[-1], place=names[0].place), "".join(each.letter for each in names)
-    if len(names) == 2 and names[0].letter in CHANGES:
-        return replace(last, letter=f"{names[0].letter} {last.letter}")
+    if names[0].letter in CHANGES:
+        rest = spelt(factors[1:]) if names[2:] else last
+        return rest and replace(last, letter=f"{names[0].letter} {rest.letter}")
     return replace(last, letter=rf"\mathrm{{{letters}}}") if letters.isalpha() else None
 
 

@@ -27,7 +27,7 @@ from derivations.notation.meaning.names.subjects import (
     subject_of,
     value_of,
 )
-from derivations.notation.meaning.names.words import as_a_change
+from derivations.notation.meaning.names.words import as_introduced
 from derivations.notation.meaning.scope import Arbitrary, Formula, Indices, Signature, twin_of
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.parser import parse
@@ -91,7 +91,7 @@ def read_head(
     ):
         own, found, below = replace(own, below=name.below), labelled, plain_letters(labelled.rest.below)
     known.check_label(own, found)
-    arguments, bars = (tuple(map(as_a_change, brackets.parts)), brackets.bars) if brackets else ((), ())
+    arguments, bars = (tuple(map(as_introduced, brackets.parts)), brackets.bars) if brackets else ((), ())
     inside = tuple(known.point(parameter(each)) for each in arguments)
     others = {*ranges} - {*above, *below, *entries, *inside}
     carried = tuple(dict.fromkeys(index for each in arguments for index in indices_in(each, others)))
@@ -120,7 +120,7 @@ def with_its_indices(name: s.Name, indices: set[str]) -> Spelling | None:
 
 
 def parted(syntax: s.Node) -> tuple[s.Name, s.Brackets | None, tuple[str, ...]]:
-    first, *others = s.side_by_side(as_a_change(syntax))
+    first, *others = s.side_by_side(as_introduced(syntax))
     match as_one_name(first), *others:
         case (s.Name() as name,):
             return name, None, ()
@@ -156,7 +156,9 @@ def are_parameters(
     if all(letter in loose or letter in known for letter in letters):
         return True
     is_absent = not any(isinstance(each, s.Name) and each.letter in letters for each in s.walk(body))
-    return is_absent and (len(letters) == 1 if brackets else set(letters) <= INDEX_LETTERS)
+    return is_absent and (
+        len(letters) == 1 and not letters[0].isupper() if brackets else set(letters) <= INDEX_LETTERS
+    )
 
 
 def loose_letters(syntax: s.Node, known: Known) -> set[str]:
@@ -169,10 +171,16 @@ def loose_letters(syntax: s.Node, known: Known) -> set[str]:
 
 def may_share(head: Head, known: Known, is_function: bool) -> bool:
     """Whether the name can be taken again, with no call that could be another use of it, or a product."""
-    others, is_a_value = known.heads(head.name).values(), bool(known.value(head.name))
+    others, value = known.heads(head.name).values(), known.value(head.name)
     if not is_function:
-        return bool(others) and not is_a_value and all(each.signature.inside > 1 for each in others)
-    if len(head.inside) < (2 if is_a_value else 1) or not (others or is_a_value):
+        return (
+            bool(others)
+            and not value
+            and all(is_no_product(head.indices, each.signature, has_entries(each)) for each in others)
+        )
+    if not head.inside or not (others or value):
+        return False
+    if value and not is_no_product(value.indices, head.signature, bool(head.entries)):
         return False
     if stem(head.name) in DENSITIES:
         alike = [each for each in others if each.signature == head.signature]
@@ -180,6 +188,15 @@ def may_share(head: Head, known: Known, is_function: bool) -> bool:
         alike = [each for each in others if not can_be_told_apart(head, each)]
     goes_by_letters = stem(head.name) in DENSITIES or len(head.inside) > 1
     return all(goes_by_letters and are_different(head.arguments, each.arguments) for each in alike)
+
+
+def is_no_product(value: Indices, function: Signature, has_entries: bool) -> bool:
+    """A call has several arguments, or lacks the index of its namesake, as p(y) does beside p_n."""
+    return function.inside > 1 or (bool(value.total) and not any(function[:2]) and not has_entries)
+
+
+def has_entries(function: Formula | Arbitrary) -> bool:
+    return bool(function.entries if isinstance(function, Formula) else function.function.outputs)
 
 
 def are_different(arguments: tuple[s.Node, ...], others: tuple[s.Node, ...]) -> bool:
@@ -190,15 +207,20 @@ def are_different(arguments: tuple[s.Node, ...], others: tuple[s.Node, ...]) -> 
 
 def can_be_told_apart(head: Head, other: Formula | Arbitrary) -> bool:
     """By their brackets, or as f(u) and f_i(u) are, unless that could be an entry of f(u)."""
-    has_entries = head.entries or (other.entries if isinstance(other, Formula) else other.function.outputs)
+    is_an_array = head.entries or has_entries(other)
     one_has_indices = bool(head.indices.total) != any(other.signature[:2])
-    return other.signature.brackets != head.signature.brackets or (one_has_indices and not has_entries)
+    return other.signature.brackets != head.signature.brackets or (one_has_indices and not is_an_array)
 
 
 def name_for(head: Head, member: tuple[t.Axis, ...], known: Known) -> str:
-    """The name of a new value whose members have these axes. A point may share a letter with its like."""
+    """The key of a new value whose members have these axes. A number or a like point may share it."""
     other = known.value(head.name)
-    if other and other.member_axes == member and bool(other.indices.total) != bool(head.indices.total):
+    point = member if other and other.indices.total else other and other.member_axes
+    if (
+        other
+        and (other.member_axes == member or not point)
+        and bool(other.indices.total) != bool(head.indices.total)
+    ):
         is_plain = not (other.indices.is_bare or head.has_bare_index or other.array.layout.endswith(SET))
         head = head._replace(name=twin_of(head.name)) if is_plain else head
     check_new(head, known, is_function=False)
@@ -216,7 +238,7 @@ def check_new(head: Head, known: Known, is_function: bool) -> None:
         if (name.endswith(power) and name.removesuffix(power) in known) or name + power in known:
             root = name.removesuffix(power)
             raise NotationError(f"`{root}` and `{root}{power}` would be unrelated: rename one", head.place)
-    is_primed = "'" in name and known.function(name.replace("'", ""))
+    is_primed = "'" in name and (known.function(name.replace("'", "")) or known.heads(name.replace("'", "")))
     has_primed_twin = any(other != name and other.replace("'", "") == name for other in known.scope)
     if is_primed or (is_function and has_primed_twin):
         plain = name.replace("'", "")
