@@ -7,7 +7,8 @@ from derivations.notation.claims import Domain, Variable
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.scope import Trace, Value
-from derivations.notation.statements.declarations.heads import check_new, read_head
+from derivations.notation.statements.declarations.heads import read_head
+from derivations.notation.statements.declarations.sharing import check_new
 from derivations.notation.statements.declarations.variables import with_variable
 from derivations.notation.statements.optima import optimum
 from derivations.notation.statements.steps import argument

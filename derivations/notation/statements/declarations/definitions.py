@@ -13,7 +13,8 @@ from derivations.notation.meaning.names.subjects import indices_in, letter_of, s
 from derivations.notation.meaning.scope import Arbitrary, Definition, Formula, Trace, Value
 from derivations.notation.statements.binders import indexed, new_name
 from derivations.notation.statements.declarations.best_points import best_point
-from derivations.notation.statements.declarations.heads import Head, check_new, name_for, read_head
+from derivations.notation.statements.declarations.heads import Head, read_head
+from derivations.notation.statements.declarations.sharing import check_new, name_for
 from derivations.notation.statements.declarations.variables import family
 from derivations.notation.statements.optima import is_optimum
 from derivations.notation.statements.theory import Theory

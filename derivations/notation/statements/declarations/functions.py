@@ -8,7 +8,8 @@ from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import ShapeError
 from derivations.notation.meaning.scope import Arbitrary
-from derivations.notation.statements.declarations.heads import check_new, read_head
+from derivations.notation.statements.declarations.heads import read_head
+from derivations.notation.statements.declarations.sharing import check_new
 from derivations.notation.statements.sets import Region, region
 from derivations.notation.statements.theory import Theory
 from derivations.notation.text.tokens import Token, split

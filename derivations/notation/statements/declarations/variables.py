@@ -12,7 +12,8 @@ from derivations.notation.meaning.arrays import OUTCOME
 from derivations.notation.meaning.scope import Value
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements.binders import indexed
-from derivations.notation.statements.declarations.heads import Head, name_for, read_head
+from derivations.notation.statements.declarations.heads import Head, read_head
+from derivations.notation.statements.declarations.sharing import name_for
 from derivations.notation.statements.sets import Region
 from derivations.notation.statements.theory import Theory
 from derivations.notation.text.lines import Line
