@@ -25,6 +25,7 @@ from derivations.notation.meaning.names.subjects import (
 from derivations.notation.meaning.names.words import as_introduced
 from derivations.notation.meaning.scope import Indices, Signature
 from derivations.notation.syntax import nodes as s
+from derivations.notation.syntax.names import full_name
 from derivations.notation.syntax.parser import parse
 from derivations.notation.syntax.writer import written
 from derivations.notation.text.tokens import Token
@@ -39,13 +40,13 @@ class Head(NamedTuple):
     place: Place
     above: tuple[str, ...]
     below: tuple[str, ...]
-    inside: tuple[str, ...]
-    entries: tuple[str, ...]
-    bars: tuple[int, ...]
-    sample: str
     has_bare_index: bool
-    arguments: tuple[s.Node, ...]  # what stands in the brackets
-    carried: tuple[str, ...]  # the indices in those
+    inside: tuple[str, ...] = ()
+    entries: tuple[str, ...] = ()
+    bars: tuple[int, ...] = ()
+    sample: str = ""
+    arguments: tuple[s.Node, ...] = ()  # what stands in the brackets
+    carried: tuple[str, ...] = ()  # the indices in those
 
     @property
     def parameters(self) -> tuple[str, ...]:
@@ -65,9 +66,34 @@ def read_head(
 ) -> Head:
     """`ranges` names the indices of the line's `for`, and `body` is that of a definition."""
     name, brackets, entries = parted(parse(tokens, place))
-    brackets, sample = without_sample(known, one_by_one(known, brackets)) if brackets else (None, "")
-    if brackets and not brackets.parts:
-        name, brackets, sample = s.Name(name.place, written(name) + sample), None, ""
+    if not brackets:
+        return checked(with_scripts(name, known, ranges, body, None))
+    brackets, sample = without_sample(known, one_by_one(known, brackets))
+    if not brackets.parts:
+        return Head(written(name) + sample, name.place, (), (), has_bare_index=False)
+    head, arguments = (
+        with_scripts(name, known, ranges, body, brackets),
+        tuple(map(as_introduced, brackets.parts)),
+    )
+    inside = tuple(known.point(parameter(each)) for each in arguments)
+    head = head._replace(
+        inside=inside, entries=entries, bars=brackets.bars, sample=sample, arguments=arguments
+    )
+    unplaced = {*ranges} - {*head.parameters, *entries}
+    carried = (index for each in arguments for index in indices_in(each, unplaced))
+    return checked(head._replace(carried=tuple(dict.fromkeys(carried))))
+
+
+def checked(head: Head) -> Head:
+    if len({*head.parameters, *head.entries}) < len(head.parameters) + len(head.entries):
+        raise NotationError("each index and parameter needs a letter of its own", head.place)
+    return head
+
+
+def with_scripts(
+    name: s.Name, known: Known, ranges: Collection[str], body: s.Node | None, brackets: s.Brackets | None
+) -> Head:
+    """Each script holds indices or parameters, or is part of the name. One below may be both."""
 
     def variables(script: tuple[s.Node, ...]) -> tuple[str, ...]:
         letters = plain_letters(script)
@@ -76,35 +102,16 @@ def read_head(
 
     has_bare_index = isinstance(name.above, s.Name) and name.above.letter in ranges and not brackets
     raised = name.above.parts if isinstance(name.above, s.Brackets) else (name.above,) * has_bare_index
-    above = variables(tuple(filter(None, raised)))
-    below = variables(name.below)
-    own = s.Name(name.place, name.letter, () if below else name.below, None if above else name.above)
-    found = next(spellings(own))
-    if not (brackets and below) and (
-        labelled := with_its_indices(replace(own, below=name.below), {*ranges} - {*above})
-    ):
-        own, found, below = replace(own, below=name.below), labelled, plain_letters(labelled.rest.below)
+    above, below = variables(tuple(filter(None, raised))), variables(name.below)
+    own = replace(name, above=None) if above else name
+    found = None if brackets and below else with_its_indices(own, {*ranges} - {*above})
+    if found:
+        below = plain_letters(found.rest.below)
+    else:
+        own = replace(own, below=()) if below else own
+        found = next(spellings(own))
     known.check_label(own, found)
-    arguments, bars = (tuple(map(as_introduced, brackets.parts)), brackets.bars) if brackets else ((), ())
-    inside = tuple(known.point(parameter(each)) for each in arguments)
-    others = {*ranges} - {*above, *below, *entries, *inside}
-    carried = tuple(dict.fromkeys(index for each in arguments for index in indices_in(each, others)))
-    head = Head(
-        found.name,
-        name.place,
-        above,
-        below,
-        inside,
-        entries,
-        bars,
-        sample,
-        has_bare_index,
-        arguments,
-        carried,
-    )
-    if len({*head.parameters, *entries}) < len(head.parameters) + len(entries):
-        raise NotationError("each index and parameter needs a letter of its own", name.place)
-    return head
+    return Head(found.name, name.place, above, below, has_bare_index)
 
 
 def with_its_indices(name: s.Name, indices: set[str]) -> Spelling | None:
@@ -127,7 +134,7 @@ def parted(syntax: s.Node) -> tuple[s.Name, s.Brackets | None, tuple[str, ...]]:
 
 def plain_letters(script: tuple[s.Node, ...]) -> tuple[str, ...]:
     """The letters of `ij` or `u, v`. Any other script, such as `0` or `t + 1`, has none."""
-    names = [next(spellings(each)).name for each in pieces(script) if isinstance(each, s.Name)]
+    names = [full_name(each) for each in pieces(script) if isinstance(each, s.Name)]
     return tuple(names) if len(names) == len(pieces(script)) else ()
 
 
@@ -136,7 +143,7 @@ def parameter(argument: s.Node) -> str:
     name = subject_of(argument) if fixed_value(argument) else value_of(argument)
     if not isinstance(name, s.Name):
         raise NotationError("a parameter or an index is a plain name", argument.place)
-    return next(spellings(name)).name
+    return full_name(name)
 
 
 def are_parameters(
@@ -150,14 +157,13 @@ def are_parameters(
     if all(letter in loose or letter in known for letter in letters):
         return True
     is_absent = not any(isinstance(each, s.Name) and each.letter in letters for each in s.walk(body))
-    return is_absent and (
-        len(letters) == 1 and not letters[0].isupper() if brackets else set(letters) <= INDEX_LETTERS
-    )
+    could_be_one = len(letters) == 1 and not letters[0].isupper()  # the X of f_X(x) names a law
+    return is_absent and (could_be_one if brackets else set(letters) <= INDEX_LETTERS)
 
 
 def loose_letters(syntax: s.Node, known: Known) -> set[str]:
     """Those that stand for something, unlike the L of a declared G_L."""
     if isinstance(syntax, s.Name) and (found := known.readings(syntax)):
         return {found[0].name}.union(*(loose_letters(part, known) for part in s.parts(found[0].rest)))
-    own = {syntax.letter, next(spellings(syntax)).name} if isinstance(syntax, s.Name) else set()
+    own = {syntax.letter, full_name(syntax)} if isinstance(syntax, s.Name) else set()
     return own.union(*(loose_letters(part, known) for part in s.parts(syntax)))

@@ -15,7 +15,7 @@ from derivations.notation.meaning.names.subjects import (
     lettering,
     stem,
 )
-from derivations.notation.meaning.scope import Arbitrary, Formula, Indices, Signature, twin_of
+from derivations.notation.meaning.scope import Arbitrary, Formula, Indices, Signature, Value, twin_of
 from derivations.notation.statements.declarations.heads import Head
 from derivations.notation.syntax import nodes as s
 from derivations.notation.text.vocabulary import DIFFERENTIAL, PROBABILITY
@@ -25,11 +25,8 @@ def may_share(head: Head, known: Known, is_function: bool) -> bool:
     """Whether the name can be taken again, with no call that could be another use of it, or a product."""
     others, value = known.heads(head.name).values(), known.value(head.name)
     if not is_function:
-        return (
-            bool(others)
-            and not value
-            and all(is_no_product(head.indices, each.signature, has_entries(each)) for each in others)
-        )
+        are_apart = (is_no_product(head.indices, each.signature, has_entries(each)) for each in others)
+        return bool(others) and not value and all(are_apart)
     if not head.inside or not (others or value):
         return False
     if value and not is_no_product(value.indices, head.signature, bool(head.entries)):
@@ -65,18 +62,20 @@ def can_be_told_apart(head: Head, other: Formula | Arbitrary) -> bool:
 
 
 def name_for(head: Head, member: tuple[t.Axis, ...], known: Known) -> str:
-    """The key of a new value whose members have these axes. A number or a like point may share it."""
-    other = known.value(head.name)
-    point = member if other and other.indices.total else other and other.member_axes
-    if (
-        other
-        and (other.member_axes == member or not point)
-        and bool(other.indices.total) != bool(head.indices.total)
-    ):
-        is_plain = not (other.indices.is_bare or head.has_bare_index or other.array.layout.endswith(SET))
-        head = head._replace(name=twin_of(head.name)) if is_plain else head
+    """The key of a new value whose members have these axes."""
+    if (other := known.value(head.name)) and are_twins(head, member, other):
+        head = head._replace(name=twin_of(head.name))
     check_new(head, known, is_function=False)
     return head.name
+
+
+def are_twins(head: Head, member: tuple[t.Axis, ...], other: Value) -> bool:
+    """A family may share its letter with a number, or with a point that is like its members."""
+    if bool(other.indices.total) == bool(head.indices.total):
+        return False
+    point = member if other.indices.total else other.member_axes
+    is_plain = not (other.indices.is_bare or head.has_bare_index or other.array.layout.endswith(SET))
+    return is_plain and (not point or member == other.member_axes)
 
 
 def check_new(head: Head, known: Known, is_function: bool) -> None:
