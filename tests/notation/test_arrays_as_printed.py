@@ -313,3 +313,9 @@ def test_a_function_of_one_number_still_acts_on_each_entry():
     lines = r"define g(s) := s^2 + \tanh(s)"
     assert report(lines, r"g(u) = u \odot u + \tanh(u)").verdict == "proved"
     assert report(lines, rf"g'(u) + {d('x', 'x')} u = 3 u + 1 - \tanh(u) \odot \tanh(u)").verdict == "proved"
+
+
+@pytest.mark.parametrize("name", ["k", "u"])
+def test_a_declared_function_may_have_any_letter(name):
+    text = block(f"let a, b \\in \\R\nlet {name}: \\R \\times \\R \\to \\R\nshow {name}(a, b) = {name}(b, a)")
+    assert Book([text]).check(text).verdict == "refuted"

@@ -12,7 +12,7 @@ from derivations.checker.refuter.evaluate import Point
 from derivations.checker.refuter.values.numbers import Value
 from derivations.notation import tree as t
 
-ARGUMENT, OUTPUT = "u#", "k#"
+ARGUMENT, OUTPUT = "u##", "k##"  # with one #, these would be the multiples of a function u or k
 Terms = Callable[[Sequence[t.Expr]], Sequence[t.Expr]]  # of the entries of the argument
 Formula = tuple[Terms, Sequence[t.Rational]]  # with the values that its multiples may take
 
