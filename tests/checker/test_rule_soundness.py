@@ -102,6 +102,12 @@ class Meddler:
         squared = replace(whole, term=t.Lambda(whole.term.names, whole.term.body**2 + self.pick([0, 1])))
         return integrals.pointwise(self.context, self.pick([whole, squared]), self.sign(), self.prove)
 
+    def fubini(self):
+        s, z = t.Symbol("s"), t.Symbol("z#")
+        g = t.Applied("g", (), (), t.ONE, t.ONE, t.Lambda(("m#",), s - z * 2))
+        inner = t.Integral(t.Lambda(("s",), g * self.expr()), t.ZERO, self.pick([t.ONE, t.Symbol("a"), z]))
+        return integrals.fubini(self.context, t.Integral(t.Lambda((z.name,), inner), -t.ONE, t.Symbol("b")))
+
     def fundamental(self):
         whole = self.generator.integral(1, {})
         slope = t.Lambda(("s",), t.Derivative(whole.term, (), t.Lambda((), t.Symbol("s"))))
@@ -214,6 +220,7 @@ class Meddler:
             "arithmetic": lambda: rules.arithmetic(context, self.claim(), self.lemmas()),
             "termwise": lambda: rules.termwise(context, self.over(), self.sign(), prove),
             "by_form": self.by_form,
+            "fubini": self.fubini,
             "pointwise": self.pointwise,
             "fundamental": self.fundamental,
             "summed": self.summed,

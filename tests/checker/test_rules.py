@@ -51,6 +51,12 @@ NEIGHBOURS = {
     ),
     "an integral has the sign of its term": (REALS, r"\int_0^{@} e^{x^2} \,dx \ge 0", "a^2", "a"),
     "a strict sign needs room": (REALS, r"\int_0^{@} e^{x^2} \,dx > 0", "e^a", "a^2"),
+    "two integrals swap": (
+        SCALAR_FUNCTION,
+        r"\int_0^1 \int_0^{@} g(x b^2) \,dx \,db = \int_0^{@} \int_0^1 g(x b^2) \,db \,dx",
+        "a",
+        "b",
+    ),
     "the fundamental theorem": (REALS, r"\int_{@}^1 x^{-2} \,dx = \frac{1}{@} - 1", "2", "-2"),
     "a factor cancels": (REALS + r"; assume a \ne 0", r"\frac{@}{@} = 1", "a", "b"),
     "the log of a product": (

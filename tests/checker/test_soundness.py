@@ -76,6 +76,18 @@ def test_a_series_or_an_integral_is_linear(random):
         assert_true(session, Claim(expr, "=", form), samples[:2], estimate=True)
 
 
+@settings(max_examples=max(60, CASES // 20))
+@given(randoms)
+def test_the_normal_form_of_an_integral_has_its_value(random):
+    session, samples = SETTINGS.draw(random)
+    expr = Generator(random).integral(random.choice([1, 1, 2]), {})
+    with suppress(*GIVE_UP):
+        claim = Claim(expr, "=", blind(session).simple(expr))
+        assert_true(
+            session, claim, [*samples[random.randrange(8) :: 8], *session.refuter.integrable(claim, 3)]
+        )
+
+
 @cache
 def proved_steps():
     path = Path(__file__).parent / "claims" / "true.md"

@@ -1,4 +1,4 @@
-"""The rules of inference about integrals: their signs, and the fundamental theorem of calculus."""
+"""The rules of inference about integrals: their signs, their order, and the fundamental theorem."""
 
 from dataclasses import replace
 
@@ -20,6 +20,22 @@ def pointwise(context: Context, whole: t.Integral, sign: str, prove: Prover) -> 
     inner, x = context.across(whole)
     theorem = inner.attempt(prove, Claim(whole.at(x), sign))
     return theorem and _conclude(context, claim, theorem)
+
+
+def fubini(context: Context, outer: t.Integral) -> Theorem | None:
+    """Two integrals swap, if they hold declared functions and so are taken to converge absolutely."""
+    expect(isinstance(outer, t.Integral))
+    context.admit(Claim(outer, "="))
+    x, y = t.Symbol(t.fresh("")), t.Symbol(t.fresh(""))
+    inner = outer.at(y)
+    if not isinstance(inner, t.Integral) or not t.is_presumed(outer) or not t.is_presumed(inner):
+        return None
+    inside = replace(outer, term=t.Lambda((y.name,), inner.at(x)))
+    swapped = replace(inner, term=t.Lambda((x.name,), inside))
+    if y.name in swapped.free:  # the inner limits move
+        return None
+    context.normal(outer - swapped)
+    return _conclude(context, Claim(outer, "=", swapped))
 
 
 def fundamental(context: Context, whole: t.Integral, primitive: t.Lambda, prove: Prover) -> Theorem | None:

@@ -19,7 +19,13 @@ from derivations.checker.refuter.means import mean
 from derivations.checker.refuter.patterns import is_sum_of_squares, listing, subscripted, uses
 from derivations.checker.refuter.values import duals, integrals, matrices
 from derivations.checker.refuter.values.arithmetic import ELEMENTARY, Arithmetic
-from derivations.checker.refuter.values.numbers import EXACT, UndefinedError, UnsureError, Value
+from derivations.checker.refuter.values.numbers import (
+    EXACT,
+    UndefinedError,
+    UnsureError,
+    Value,
+    times_root_pi,
+)
 from derivations.checker.refuter.values.polynomials import Polynomial
 from derivations.notation import tree as t
 from derivations.notation.errors import Budget
@@ -28,6 +34,7 @@ Point = dict[Cell, Any]
 Entries = Callable[[tuple[int, ...]], Value]
 Bound = Mapping[str, Any]  # an index's value, or the `Entries` of a variable that is bound
 MAX_DIMENSIONS = 4  # of an integral
+ROOT_PI = t.Root(t.Pi())
 LONG = 20  # terms, past which it pays to ask whether they are all alike
 
 
@@ -168,6 +175,8 @@ class Evaluator(Arithmetic):
 
     def raised(self, expr: t.Power, bound: Bound) -> Value:
         base, exponent = expr.base, self.part(expr.exponent, bound)
+        if base == ROOT_PI and type(exponent) is int and abs(exponent) <= MAX_DIMENSIONS:
+            return times_root_pi(1, exponent)
         is_even = type(exponent) is int and exponent % 2 == 0
         if is_even and isinstance(base, t.Root) and base.degree == 2 and is_sum_of_squares(base.body):
             base, exponent = base.body, exponent // 2  # so the square of a norm stays exact, or a polynomial

@@ -45,7 +45,11 @@ class Guessing:
         return found
 
     def at_once(self, expr: t.Expr) -> t.Expr | None:
-        """The terms of f' g + f g' have an antiderivative only together."""
+        """A power keeps its form, so that it stays defined at 0. And f' g + f g' is taken as a whole."""
+        with suppress(UndefinedError):
+            ratio = self.context.simple(expr / slope(expr * self.x, self.x.name, ()))
+            if self.x.name not in ratio.free:
+                return expr * self.x * ratio
         parts = self.parts(expr)
         for monomial, multiple in parts.items() if len(parts) > 1 else ():
             for guess in self.guesses(monomial):

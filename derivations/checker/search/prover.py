@@ -59,7 +59,7 @@ from derivations.checker.search.standard.conditioning import (
     with_conditional_means,
 )
 from derivations.checker.search.standard.discrete import by_values
-from derivations.checker.search.standard.integrals import by_parts, under_one_integral
+from derivations.checker.search.standard.integrals import by_parts, in_the_other_order, under_one_integral
 from derivations.checker.search.standard.monotone import (
     by_equal_exponentials,
     by_exponentials,
@@ -206,7 +206,8 @@ def special_ways(context: Context, claim: Claim) -> Iterator[Prover]:
     if has(t.Integral):
         yield partial(with_values, kind=t.Integral, then=flatly)
         yield by_parts
-        yield partial(under_one_integral, then=of_an_integrand)
+        yield of_integrals
+        yield partial(in_the_other_order, then=of_integrals)
     if has(t.Applied):
         yield partial(unrolling, then=briefly)
     if has(t.Expectation, t.Applied, t.Greatest, t.Indicator):
@@ -225,6 +226,10 @@ def special_ways(context: Context, claim: Claim) -> Iterator[Prover]:
 
 def by_moments(context: Context, claim: Claim, then: Prover = directly) -> Theorem | None:
     return substituting(context, claim, partial(with_values, kind=t.Expectation, then=then), always=True)
+
+
+def of_integrals(context: Context, claim: Claim) -> Theorem | None:
+    return rules.algebra(context, claim) or under_one_integral(context, claim, of_an_integrand)
 
 
 def of_an_integrand(context: Context, claim: Claim) -> Theorem | None:

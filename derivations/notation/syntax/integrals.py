@@ -42,10 +42,13 @@ def outline(cursor: Cursor) -> tuple[list[int], int]:
     r"""Where each `\int` and each differential stands in the rest of this side, and where that ends."""
     tokens, marks, at = cursor.tokens, [], cursor.position
     while tokens[at].text not in PAST_A_SIDE and tokens[at].nesting >= 0:
-        token = tokens[at]
-        if token.text == r"\int" or (token.text in ("d", v.DIFFERENTIAL) and starts_name(tokens[at + 1])):
+        token, after = tokens[at : at + 2]
+        is_differential = (
+            token.text in ("d", v.DIFFERENTIAL) and starts_name(after) and after.text != token.text
+        )
+        if token.text == r"\int" or is_differential:
             marks.append(at)
-        at += token.text in ("^", "_") and bool(tokens[at + 1].text)
+        at += token.text in ("^", "_") and bool(after.text)
         at += next(count for count, depth in enumerate(depths(tokens[at:]), 1) if depth <= 0)
     return marks, at
 

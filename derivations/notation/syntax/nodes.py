@@ -336,12 +336,16 @@ class Derivative(Placed):
 
 @node
 class Evaluated(Placed):
-    """The body where the variables have these values. Its bar `may_reach_back` over more of the line."""
+    """The body where the variables have these values. Its bar `may_reach_back` over more of the line.
+
+    With a `start`, it is the rise of the body from there to its one value.
+    """
 
     body: "Node"
     variables: tuple["Node", ...]
     values: tuple["Node", ...]
     may_reach_back: bool = False
+    start: "Node | None" = None
 
 
 Operator = Literal["sum", "prod", "max", "min", "series", "set", "column", "row"]

@@ -15,6 +15,7 @@ from derivations.notation.syntax.ranges import BIG, builder, is_builder
 from derivations.notation.syntax.writer import plain, written
 from derivations.notation.text import vocabulary as v
 from derivations.notation.text.braces import as_printed
+from derivations.notation.text.idioms import has_two_limits
 from derivations.notation.text.tokens import PROSE, SEVERAL_WORDS, Token, latex
 
 ENDS = {"", "+", "-", ",", ";", ":", r"\mid", "&", "\\\\", v.DIFFERENTIAL, *v.VERBS, *v.ON_EVENTS}
@@ -71,6 +72,8 @@ class Parser(Cursor):
         factors, signs = [self.factor()], [""]
         while not self.at_end(until or set()):
             if self.at(v.AT):
+                if (until is not None or self.open_indices) and has_two_limits(self.tokens, self.position):
+                    break  # in `\log x |_1^2`, the difference is of the logarithm
                 points.of_last_factor(points.point(self, self.within), factors, signs, self.is_first_term)
                 continue
             signs.append(self.take().text if self.at(*v.TIMES) else "")

@@ -13,7 +13,10 @@ def point(cursor: Cursor, parse: Parse) -> s.Evaluated:
     place = cursor.expect(v.AT).place
     below, above = cursor.scripts()
     if above:
-        cursor.fail("a bar with a script above it is out of the checker's reach: write the difference", place)
+        (*named, start), (*again, end) = ([*map(parse, split(each, "=")[0])] for each in (below, above))
+        if len({*named, *again}) > 1:
+            cursor.fail("write the limits as `|_{x = a}^{b}`", place)
+        return s.Evaluated(place, s.Dots(place), tuple({*named, *again}), (end,), start=start)
     equations = [[*map(parse, split(run, "=")[0])] for run in split(below, ",")[0]]
     if [*map(len, equations)] == [1]:
         return s.Evaluated(place, s.Dots(place), (), tuple(equations[0]))
@@ -34,6 +37,7 @@ def of_last_factor(where: s.Evaluated, factors: list[s.Node], signs: list[str], 
     r"""With no `\left.`, the bar is for the last factor, which it replaces. A call counts as one factor."""
     is_call = isinstance(factors[-1], s.Brackets) and not signs[-1] and len(factors) > 1
     start = len(factors) - 1 - (is_call and isinstance(factors[-2], s.Name | s.Gradient))
+    start = 0 if where.start else start  # a difference is of the whole term
     is_all = is_first_term and all(isinstance(each, s.Number) for each in factors[:start])
     factors[start:] = [replace(of(where, s.product(factors[start:])), may_reach_back=not is_all)]
     del signs[start + 1 :]

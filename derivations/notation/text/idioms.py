@@ -108,9 +108,24 @@ def with_points(tokens: list[Token]) -> list[Token]:
             continue
         if partner_at is not None and is_null_bracket(tokens[partner_at]):
             kept[partner_at], kept[at] = tokens[partner_at]._replace(text=v.FROM), token._replace(text=v.AT)
-        elif partner_at is None and split(tokens[at + 3 : argument_end(tokens, at + 2) - 1], "=")[1]:
+        elif partner_at is None and (names_a_point(tokens, at) or is_a_difference(kept, at)):
             kept[at] = token._replace(text=v.AT)
     return kept
+
+
+def names_a_point(tokens: Sequence[Token], bar: int) -> bool:
+    return bool(split(tokens[bar + 3 : argument_end(tokens, bar + 2) - 1], "=")[1])
+
+
+def has_two_limits(tokens: Sequence[Token], bar: int) -> bool:
+    return [each.text for each in tokens[argument_end(tokens, bar + 2) :][:1]] == ["^"]
+
+
+def is_a_difference(tokens: Sequence[Token], bar: int) -> bool:
+    """Whether the bar has two limits, and closes no norm, since all those before it are in pairs."""
+    before = [each.text for each in tokens[:bar]]
+    is_alone = before[-1:] not in ([], ["|"]) and not before.count(tokens[bar].text) % 2
+    return is_alone and has_two_limits(tokens, bar)
 
 
 def with_brackets(tokens: list[Token]) -> list[Token]:

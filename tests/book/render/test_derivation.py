@@ -147,6 +147,15 @@ def test_a_result_takes_expectations_to_be_finite_even_if_its_page_declares_the_
     assert "expectation" not in shown("square").text
 
 
+@pytest.mark.parametrize(("term", "is_said"), [("f(x)", True), ("x", False)])
+def test_a_result_takes_the_integrals_of_arbitrary_functions_to_exist(term, is_said):
+    declared = "let f: \\mathbb{R} \\to \\mathbb{R}\n" * is_said
+    shows = rf"show \int_0^1 2 {term} \,dx = 2 \int_0^1 {term} \,dx"
+    ledger = ledger_of({"a": f"```derive\nname r\n{declared}{shows}\n```"})
+    forms = shown("r", ledger).text, in_notebook("r", ledger)
+    assert all(("converge absolutely" in form) == is_said for form in forms)
+
+
 def test_an_authors_text_stays_text():
     markup = '<script>"x"</script>'
     text = SQUARES.replace("The square", markup).replace("expand", markup)

@@ -54,7 +54,8 @@ class Plan:
         self.independent = [each for each in hypotheses if isinstance(each, Independent)]
         laws = [each for each in hypotheses if isinstance(each, Law)]
         self.in_laws = {name for each in laws for name in each.free}
-        self.integrated = {name for each in claims if t.presumes(each.gap) for name in each.free}
+        stated = [*claims, *(each.claim for each in laws)]
+        self.integrated = {name for each in stated if t.presumes(each.gap) for name in each.free}
         self.best = {name for each in laws for name in best_points(each) if name in self.variables}
 
         whole = (each for each in variables if each.domain.is_whole and OMEGA[0] not in each.needs)

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import pairwise
 from random import Random
 
-from derivations.checker.refuter.evaluate import Point
+from derivations.checker.refuter.evaluate import ROOT_PI, Point
 from derivations.checker.refuter.values.numbers import Value
 from derivations.notation import tree as t
 
@@ -37,11 +37,12 @@ def peak(u: Sequence[t.Expr]) -> list[t.Expr]:
     return [(t.ONE + total(squares(u))) ** -1]
 
 
-def bell(u: Sequence[t.Expr], tilt: t.Expr) -> t.Expr:
-    return t.Exp(total([-total(squares(u)), *products(u), *([] if tilt == t.ZERO else [tilt])]))
+def bell(u: Sequence[t.Expr], centre: t.Expr = t.ZERO) -> t.Expr:
+    """A Gaussian density, in which each entry is centred on the next, and the last on the centre."""
+    gaps = [a if b == t.ZERO else a - b for a, b in pairwise([*u, centre])]
+    return t.Exp(-total(squares(gaps))) * ROOT_PI ** -len(u)
 
 
-# These have no symmetry behind which a slip could hide.
 GENERAL: Sequence[Terms] = (
     lambda u: [u[-1] ** 3, *products(u), *squares(u), *u, t.ONE],
     lambda u: [u[0] ** 4, u[0] ** 2 * u[-1] if u[1:] else u[0] ** 3, *products(u), *u, t.ONE],
@@ -68,11 +69,12 @@ SIMPLE: Sequence[Terms] = (
 )
 # With these an integral has a closed form: densities, what they are the exponentials of, and moments.
 INTEGRABLE: Sequence[Terms] = (
-    lambda u: [bell(u, t.ZERO)],
-    lambda u: [bell(u, u[0])],
-    lambda u: [bell(u, -u[-1])],
-    lambda u: [bell(u, u[-1] * 2 - total(squares(u)))],
-    lambda u: [bell(u, t.ZERO) * each for each in (t.ONE, u[0], u[-1] ** 2)],
+    lambda u: [bell(u)],
+    lambda u: [bell(u, t.ONE)],
+    lambda u: [bell([each * 2 for each in u], -t.ONE)],
+    lambda u: [bell(u[:-1], u[-1]) if u[1:] else bell(u, t.Number(2))],  # given the last
+    lambda u: [bell(u[:1], total(u[1:] or [t.ZERO]))],  # given all but the first
+    lambda u: [bell(u) * each for each in (t.ONE, u[0], u[-1] ** 2)],
     lambda u: [total(squares(u)), u[0]],
     lambda u: [-total(squares(u)), u[-1]],
 )

@@ -18,7 +18,7 @@ from derivations.notation import tree as t
 
 HALF = Fraction(1, 2)
 SERIES_TERMS, SERIES_REACH = 200, 6  # by that term each is under half the last, for an x within that reach
-PIECES, WIDEST = 32, Fraction(1, 5000)  # for the midpoint rule, and the error up to which it is of use
+PIECES, WIDEST = 32, Fraction(1, 100)  # for the midpoint rule, and the error up to which it is of use
 Height = Callable[[Value], Value]
 
 
@@ -117,10 +117,12 @@ def area(shape: Shape, stretch: Stretch, arithmetic: Arithmetic) -> Value:
 
     def from_centre(u: Value | None, side: int) -> Value:
         if u is None:
-            return side * HALF * n.root(n.pi(), 2)
+            return n.times_root_pi(side * HALF, 1)
         return area_from_zero((u - centre) * steepness, arithmetic)
 
-    width = (from_centre(*sides[1]) - from_centre(*sides[0])) * n.reciprocal(steepness)
+    is_whole_line = stretch.low is None and stretch.high is None
+    span = n.times_root_pi(1, 1) if is_whole_line else from_centre(*sides[1]) - from_centre(*sides[0])
+    width = span * n.reciprocal(steepness)
     before, last = 0, height(0, centre) * width
     for power in range(shape.power):
         before, last = last, centre * last + variance * (power * before - rise(power))

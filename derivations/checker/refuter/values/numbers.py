@@ -48,12 +48,16 @@ class Subtracts:
 
 
 class Interval(Subtracts):
-    """A real number that lies between two `ends`, which every operation rounds outwards."""
+    """A real number that lies between two `ends`, which every operation rounds outwards.
 
-    __slots__ = ("ends", "formula")
+    One that is known to be q √π^k has `in_pi` = (q, k), so that a density can have an integral of exactly 1.
+    """
+
+    __slots__ = ("ends", "formula", "in_pi")
 
     def __init__(self, ends: Any, formula: Expr | None = None) -> None:
         self.ends, self.formula = ends, formula  # a member of a set, such as π, knows what it is
+        self.in_pi: tuple[Rational, int] | None = None
 
     def through(self, function: str, *others: Any) -> "Interval":
         """The image under one of mpmath's interval functions."""
@@ -62,11 +66,16 @@ class Interval(Subtracts):
     def __add__(self, other: Value) -> Value:
         if type(other) not in REAL:
             return NotImplemented
+        if self.in_pi and type(other) is Interval and other.in_pi and self.in_pi[1] == other.in_pi[1]:
+            return times_root_pi(self.in_pi[0] + other.in_pi[0], self.in_pi[1])
         return self if is_zero(other) else self.through("add", wide(other).ends)
 
     def __mul__(self, other: Value) -> Value:
         if type(other) not in REAL:
             return NotImplemented
+        theirs = other.in_pi if type(other) is Interval else (other, 0)
+        if self.in_pi and theirs:
+            return times_root_pi(self.in_pi[0] * theirs[0], self.in_pi[1] + theirs[1])
         return 0 if is_zero(other) else self.through("mul", wide(other).ends)
 
     __radd__, __rmul__ = __add__, __mul__
@@ -107,6 +116,14 @@ def between(low: Rational, high: Rational) -> Interval:
 
 def pi() -> Interval:
     return Interval(tuple(mp().mpf_pi(PRECISION, way) for way in "fc"))
+
+
+def times_root_pi(multiple: Rational, power: int) -> Value:
+    if not multiple or not power:
+        return tidy(multiple)
+    found = pi().through("sqrt").through("pow_int", power).through("mul", wide(multiple).ends)
+    found.in_pi = (multiple, power) if bits(multiple) < MAX_BITS else None
+    return found
 
 
 def bits(value: Rational) -> int:

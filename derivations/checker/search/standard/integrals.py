@@ -42,6 +42,27 @@ def by_parts(context: Context, claim: Claim) -> Theorem | None:
     return None
 
 
+def in_the_other_order(context: Context, claim: Claim, then: Prover) -> Theorem | None:
+    """Swaps each integral that was written inside another, one at a time."""
+    x, y = t.fresh(""), t.fresh("")
+    for outer in trees.in_sight(t.Integral, claim.gap):
+        term = outer.at(t.Symbol(y))
+        for inner in (each for each in trees.in_sight(t.Integral, term) if y in each.free):
+            with suppress(UndefinedError):
+                inside, _ = parted(term, region_of(inner), x)
+                double = replace(outer, term=t.Lambda((y,), replace(inner, term=t.Lambda((x,), inside))))
+                lemma = None if context.normal(double - outer) else integrals.fubini(context, double)
+                if lemma and (theorem := with_either(context, claim, outer, lemma, then)):
+                    return theorem
+    return None
+
+
+def with_either(context: Context, claim: Claim, old: t.Expr, lemma: Theorem, then: Prover) -> Theorem | None:
+    """From the same claim with the lemma's right side in place of `old`."""
+    swapped = then(context, Claim(trees.replaced(claim.gap, old, lemma.claim.right), claim.sign))
+    return swapped and lemmas.by_arithmetic(context, claim, [lemma, swapped])
+
+
 def gatherings(context: Context, claim: Claim) -> Iterator[t.Integral]:
     """Integrals that should equal the gap.
 
@@ -51,10 +72,12 @@ def gatherings(context: Context, claim: Claim) -> Iterator[t.Integral]:
     name = t.fresh("")
     facts = [each.claim for each in lemmas.relevant(context.facts, claim.gap) if not each.claim.ranges]
     in_sight = trees.in_sight(t.Integral, claim.gap)
+    logs = trees.in_sight(t.Log, context.simple(claim.gap))
+    normalisers = trees.in_sight(t.Integral, *logs)
     for region in trees.unique(map(region_of, in_sight)):
         term, rest = parted(claim.gap, region, name)
         totals = [(fact.left, fact.right) for fact in facts if fact.sign == "=" and fact.right != t.ZERO]
-        totals += [(each, each) for each in trees.in_sight(t.Integral, rest)]
+        totals += [(each, each) for each in normalisers]
         densities = [
             whole.at(t.Symbol(name)) / total
             for whole, total in totals

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from derivations.notation import tree as t
 from derivations.notation.errors import NotationError
-from derivations.notation.meaning.names.known import Known, hiding
+from derivations.notation.meaning.names.known import INDEX_LETTERS, Known, UndeclaredError, hiding
 from derivations.notation.meaning.scope import Value
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
@@ -41,6 +41,36 @@ def over_all_of(declared: Value, syntax: s.Integral) -> s.Integral:
     if not is_plain or (layout and ends) or any(end.free for end in ends.values()):
         raise NotationError(f"the set of `{syntax.variable}` is not clear: write the limits", syntax.place)
     return replace(syntax, declared=(ends.get(False), ends.get(True), declared.array.axes))
+
+
+def in_square_brackets(known: Known, syntax: s.Power) -> s.Node | None:
+    """`[F]_a^b` is a difference if F holds a letter with no value, and else the power of an entry."""
+    match syntax.base:
+        case s.Entry(_, s.Brackets(place, (body,), "["), (start,)):
+            is_an_index = isinstance(start, s.Name) and start.letter in INDEX_LETTERS
+            if not is_an_index and loose_letter(known, body):
+                return rise(known, s.Evaluated(place, body, (), (syntax.exponent,)), start)
+    return None
+
+
+def rise(known: Known, syntax: s.Evaluated, start: s.Node) -> s.Node:
+    """The value at the upper limit, less that at the lower."""
+    place = syntax.place
+    letters = {name} if (name := loose_letter(known, syntax.body)) else s.variables_in(known(syntax.body))
+    if not syntax.variables and len(letters) != 1:
+        raise NotationError("name the variable, as in `|_{x = a}^{b}`", place)
+    upper = replace(syntax, variables=syntax.variables or (s.Name(place, min(letters)),), start=None)
+    inside = replace(known, in_derivative=True)
+    terms = inside(upper), s.Negated(place, inside(replace(upper, values=(start,))))
+    return s.Brackets(place, (s.Terms(place, terms),))
+
+
+def loose_letter(known: Known, body: s.Node) -> str:
+    try:
+        known(body)
+    except UndeclaredError as error:
+        return error.name
+    return ""
 
 
 def check_definite(body: s.Node, parameters: Collection[str]) -> None:

@@ -50,6 +50,8 @@ def resolve(known: Known, syntax: s.Node) -> s.Node:
             return function(replace(known, in_root_or_log=syntax.name == "log"), syntax)
         case s.Root():
             return s.rebuilt(syntax, replace(known, in_root_or_log=True))
+        case s.Power() if found := integrals.in_square_brackets(known, syntax):
+            return found
         case s.Power(_, base, exponent):
             inside = replace(known, in_root_or_log=True) if isinstance(base, s.Brackets) else known
             return lookup.raised(s.Power(syntax.place, inside(base), known(exponent)))
@@ -74,6 +76,8 @@ def resolve(known: Known, syntax: s.Node) -> s.Node:
             return grouped(known, syntax)
         case s.Gradient():
             return slopes.bare_gradient(known, syntax)
+        case s.Evaluated(start=start) if start:
+            return integrals.rise(known, syntax, start)
         case s.Evaluated():
             return slopes.evaluated(known, syntax)
     return over_parts(known, syntax)
