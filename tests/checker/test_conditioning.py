@@ -100,6 +100,14 @@ LAWS = {
         r"\operatorname{Var}(h_D(x))",
     ),
     "a mean over the data": (LEARNER, r"\E_D[h_D(x)] = @", r"\E[h_D(x) \mid x]", r"\E[h_D(x)]"),
+    "an ensemble": (
+        XYZ + "; independent Z, (X, Y)",
+        r"\E[(f(X Z) - Y)^2] @ \E[(\E_Z[f(X Z)] - Y)^2]",
+        r"\ge",
+        r"\le",
+    ),
+    "a size": (XYZ, r"|\E[Y \mid X]| @ \E[|Y| \mid X]", r"\le", "="),
+    "a coin": (r"random X \in \R; random Y \in \{0, 1\}", r"\E[Y \mid X] = \Pr(Y = @ \mid X)", "1", "0"),
     "a union": (EVENTS, r"P(A \cup B) = P(A) + P(B) - @", r"P(A \cap B)", "P(A) P(B)"),
     "complements": (
         EVENTS,

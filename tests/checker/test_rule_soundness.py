@@ -148,6 +148,14 @@ class Meddler:
         split = self.pick([Claim(a, self.sign())] * 3 + [self.claim()])
         return rules.cases(self.context, claim, split, self.prove)
 
+    def stationary(self):
+        a, centre = t.Symbol("a"), self.pick([t.ZERO, t.ONE, t.Symbol("b")])
+        gap = a - centre
+        body = self.pick([gap**2, gap**2 * self.signed(), gap**2 - gap, t.Abs(gap), self.signed()])
+        slope = t.Derivative(t.Lambda(("a",), body), (), t.Lambda((), centre))
+        reach = self.pick([t.ONE, t.ONE, t.ZERO, self.expr()])
+        return rules.stationary(self.context, slope, self.pick("≥≥≤="), reach, self.prove)
+
     def congruence(self):
         left = self.generator.applied(1, {})
         entry = self.pick([left.argument.body * 1, left.argument.body * 2, self.expr()])
@@ -236,6 +244,7 @@ class Meddler:
             "induction": lambda: rules.induction(
                 context, self.claim(), self.pick([N, K, self.expr()]), self.index(), prove
             ),
+            "stationary": self.stationary,
             "growth": lambda: rules.growth(context, self.expr()),
             "tangent": lambda: rules.tangent(context, self.expr()),
             "with_law": self.with_law,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from derivations.checker.kernel import laws
+from derivations.checker.kernel import laws, rules
 from derivations.checker.kernel.normal.elementary import ROWS
 from derivations.checker.kernel.wellformed import UndefinedError
 from derivations.checker.search.guide import Guide
@@ -167,6 +167,17 @@ NEIGHBOURS = {
         "a",
         "Z",
     ),
+    "what is given comes out": (CHANCE, r"E[@ Y \mid X] = @ E[Y \mid X]", "e^X", "Z"),
+    "a condition is scaled": (CHANCE, r"E[X \mid @ X + b] = X", "2", "a"),
+    "the tower": (CHANCE, r"E[E[Y \mid X] \mid @] = E[Y \mid @]", "X^2", "Z"),
+    "a conditional mean changes sides": (CHANCE, r"E[Z E[Y \mid X]] = E[Y E[Z \mid @]]", "X", "X, Y"),
+    "a condition is dropped": (
+        CHANCE + "; independent @",
+        r"E[Y \mid X, Z] = E[Y \mid X]",
+        "Z, (X, Y)",
+        "X, (Y, Z)",
+    ),
+    "a conditional mean is monotone": (CHANCE, r"E[Y^2 \mid X] @ 0", r"\ge", ">"),
     "members that may be one": (INDEPENDENT, "@ E[X_1 X_k] = @ E[X_1] E[X_k]", "(k - 1)", "k"),
     "a member against its family": (INDEPENDENT, r"E[X_1 |@|] = E[X_1] E[|@|]", "a", r"\sum_i X_i"),
     "a random index picks a term": (
@@ -227,6 +238,13 @@ def test_a_series_exists_only_as_a_multiple_of_one_that_is_cited(low, factor, ex
         assert not context.normal(
             t.Series(t.Number(low), t.Lambda(("m",), factor * term)) - factor * cited.left
         )
+
+
+@pytest.mark.parametrize(("power", "reach", "holds"), [(2, 1, True), (3, 1, False), (1, 0, False)])
+def test_a_slope_is_zero_where_no_near_point_is_lower(power, reach, holds):
+    context = session_of(REALS)[0].context.suppose(guide=Guide(SamplePoints()))
+    slope = t.Derivative(t.Lambda(("a",), t.Symbol("a") ** power), (), t.Lambda((), t.ZERO))
+    assert bool(rules.stationary(context, slope, "≥", t.Number(reach), prove)) == holds
 
 
 def test_each_elementary_function_has_its_row():

@@ -11,6 +11,7 @@
     cases                   the claim holds on both sides of a split
     with_lemma, guided      the claim holds given what was proved, or in another normal form
     induction               the claim holds at the start, and passes from each number to the next
+    stationary              a derivative is 0 where the value is least, or greatest
     growth, tangent         the exponential is increasing, and lies above 1 + x
 
 A rule takes a Context first. It returns None if it does not apply, raises UndefinedError if something was not
@@ -224,6 +225,25 @@ def induction(context: Context, claim: Claim, top: t.Symbol, low: t.Expr, prove:
     supposed = inner.suppose(claim.substitute({top.name: m}))
     step = base and supposed.attempt(prove, claim.substitute({top.name: m + 1}))
     return base and step and _conclude(context, claim, base, step)
+
+
+def stationary(
+    context: Context, slope: t.Derivative, sign: str, reach: t.Expr, prove: Prover
+) -> Theorem | None:
+    """A derivative is 0 if no step along its component, up to `reach`, lowers (≥) or raises (≤) the value."""
+    expect(isinstance(slope, t.Derivative) and sign in ("≥", "≤"))
+    context.admit(Claim(slope, "="))
+    context.normal(slope)
+    step, indices = t.Symbol(t.fresh("s")), [t.Symbol(t.fresh(""), (), True) for _ in slope.component]
+    entry = slope.point(*indices) + step * t.Mul(tuple(map(t.Delta, indices, slope.component)))
+    moved = slope.function(t.Lambda(tuple(each.name for each in indices), entry))
+    near = context.suppose(Claim(step, "<", reach), Claim(step, ">", -reach))
+    theorem = (
+        near.attempt(prove, Claim(moved, sign, slope.function(slope.point)))
+        if context.holds(reach, ">")
+        else None
+    )
+    return theorem and _conclude(context, Claim(slope, "="), theorem)
 
 
 def growth(context: Context, x: t.Expr) -> list[Theorem]:

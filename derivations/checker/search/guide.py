@@ -234,9 +234,9 @@ class Guide:
                     return theorem
         if isinstance(expr, t.Integral):
             return primitives.evaluated(context, expr)
-        return self.linear_mean(context, expr) if isinstance(expr, t.Expectation) else None
+        return self.linear_mean(context, expr) if isinstance(expr, t.Expectation | t.Conditional) else None
 
-    def linear_mean(self, context: Context, mean: t.Expectation) -> Theorem | None:
+    def linear_mean(self, context: Context, mean: t.Expectation | t.Conditional) -> Theorem | None:
         with suppress(UndefinedError):
             return made_linear(context, mean, self.substituting)
         return None
@@ -248,7 +248,7 @@ class Guide:
 class PlainGuide(Guide):
     """It takes each mean as it stands, so that a mean can be proved equal to its linear form."""
 
-    def linear_mean(self, context: Context, mean: t.Expectation) -> None:
+    def linear_mean(self, context: Context, mean: t.Expectation | t.Conditional) -> None:
         return None
 
 

@@ -5,6 +5,7 @@ is 1 + (e^a - 1) m. The guide has every mean read so, which leaves nothing to kn
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from derivations.checker.kernel import rules
@@ -43,7 +44,7 @@ def members(claim: Claim) -> Iterator[tuple[t.Symbol, t.Expr]]:
                 yield entry, -opposite
 
 
-def made_linear(context: Context, whole: sums.Total, guide: Substituting) -> Theorem | None:
+def made_linear(context: Context, whole: sums.Total | t.Conditional, guide: Substituting) -> Theorem | None:
     """That a total in normal form equals one that is linear in a label of two values, if it is not."""
     index = trees.new_index()
     term = whole.term(index)
@@ -55,14 +56,18 @@ def made_linear(context: Context, whole: sums.Total, guide: Substituting) -> The
     line = at_a + (at_b - at_a) * (label.entry - a) / (b - a)
 
     def term_by_term(inner: Context, claim: Claim) -> Theorem | None:
-        zero = vanishes(inner, sums.total(whole.low, whole.high, index, term - line), guide, label.entry.name)
+        zero = vanishes(
+            inner, replace(whole, term=t.Lambda((index.name,), term - line)), guide, label.entry.name
+        )
         return zero and rules.algebra(inner, claim, [zero])
 
-    claim = Claim(whole, "=", sums.total(whole.low, whole.high, index, line))
+    claim = Claim(whole, "=", replace(whole, term=t.Lambda((index.name,), line)))
     return rules.guided(context, claim, guide([]), term_by_term)
 
 
-def vanishes(context: Context, whole: sums.Total, guide: Substituting, name: str = "") -> Theorem | None:
+def vanishes(
+    context: Context, whole: sums.Total | t.Conditional, guide: Substituting, name: str = ""
+) -> Theorem | None:
     """That a total is 0, since its term is, at both values of a label if it has one. `name` picks that."""
 
     def at_one_term(inner: Context, claim: Claim) -> Theorem | None:

@@ -57,6 +57,7 @@ from derivations.checker.search.standard.conditioning import (
     conditions_in_sight,
     from_conditional_means,
     with_conditional_means,
+    with_spreads,
 )
 from derivations.checker.search.standard.discrete import by_values
 from derivations.checker.search.standard.integrals import by_parts, in_the_other_order, under_one_integral
@@ -203,6 +204,7 @@ def special_ways(context: Context, claim: Claim) -> Iterator[Prover]:
         yield partial(by_conditioning, then=moments)
     if has(t.Expectation):
         yield partial(by_moments, then=flatly)
+        yield partial(with_spreads, then=from_hypotheses)
     if has(t.Integral):
         yield partial(with_values, kind=t.Integral, then=flatly)
         yield by_parts

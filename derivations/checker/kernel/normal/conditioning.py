@@ -12,12 +12,13 @@ E[g(D(o), X(ω))] does, and the tower law holds of both kinds.
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from typing import NamedTuple
 
 from derivations.checker.kernel.keys import key
 from derivations.checker.kernel.normal.forms import Forms
 from derivations.checker.kernel.normal.independence import are_independent
-from derivations.checker.kernel.polynomial import Monomial, term_of
+from derivations.checker.kernel.polynomial import Monomial, scale, term_of, tree_of
 from derivations.checker.kernel.wellformed import UndefinedError
 from derivations.notation import tree as t
 
@@ -85,9 +86,10 @@ def opened(inner: Forms, outcome: t.Symbol, expr: t.Conditional) -> tuple[Mean, 
 
 
 def condition(inner: Forms, outcome: t.Symbol, given: t.Expr) -> t.Expr:
-    """The normal form of a number. An array must be a variable, or one member of a family of them."""
+    """A number, less what is constant, and scaled. An array must be a variable, or a member of a family."""
     if not isinstance(given, t.Lambda):
-        return inner.simple(given)
+        random = {each: c for each, c in inner.normal(given).items() if outcome.name in term_of(each).free}
+        return tree_of(scale(random, 1 / Fraction(random[max(random)]))) if random else t.ZERO
     _, indices = t.leading(given) or ("", ())
     if indices[:1] != (outcome,) or any(outcome.name in each.free for each in indices[1:]):
         raise UndefinedError(given)

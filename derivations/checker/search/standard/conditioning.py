@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import islice, product
+from itertools import islice, permutations, product
 
 from derivations.checker.kernel import rules
 from derivations.checker.kernel.context import Context, Prover, Theorem
@@ -71,6 +71,12 @@ def conditional_bounds(
         spread = t.Lambda((outcome.name,), (mean.term(outcome) - mean) ** 2)
         yield rules.termwise(context, mean, "≥", sign)
         yield rules.termwise(context, replace(mean, term=spread), "≥", sign)
+    for mean, other in permutations(means[:MAX_CONDITIONS], 2):
+        if any(trees.has(each.term, t.Abs) for each in means) and key(t.Add(mean.given)) == key(
+            t.Add(other.given)
+        ):
+            for term in (mean.term(outcome) + other.term(outcome), mean.term(outcome) - other.term(outcome)):
+                yield rules.termwise(context, replace(mean, term=t.Lambda((outcome.name,), term)), "≥", sign)
     for mean in means[:1]:
         term = claim.gap
         for each in trees.in_sight(t.Conditional, claim.gap):
@@ -79,6 +85,18 @@ def conditional_bounds(
         yield rules.termwise(
             context, replace(mean, term=t.Lambda((outcome.name,), term)), claim.sign, in_cases
         )
+
+
+def with_spreads(context: Context, claim: Claim, then: Prover) -> Theorem | None:
+    """If a mean holds one over fewer variables, the inner term's mean square about it is not negative."""
+    if claim.sign not in ">≥":
+        return None
+    outcome = trees.new_index()
+    terms = [each.term(outcome) for each in trees.in_sight(t.Expectation, context.simple(claim.gap))]
+    inside = (each for each in trees.in_sight(t.Expectation, *terms) if outcome.name in each.free)
+    spreads = (sums.total(*t.OUTCOMES, outcome, (each.term(outcome) - each) ** 2) for each in inside)
+    found = [*filter(None, (context.guide.side_condition(context, Claim(each, "≥")) for each in spreads))]
+    return lemmas.supposing(context, claim, found, then) if found else None
 
 
 def from_conditional_means(context: Context, claim: Claim, then: Prover) -> Theorem | None:
