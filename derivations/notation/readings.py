@@ -200,9 +200,10 @@ class Form(Enum):
     )
     NO_LIMITS = Row(
         "an integral over everything, or an antiderivative",
-        r"Over the whole set of `x` in `\int f(x) \,dx`, for a declared `f`",
-        r"`\int x \,dx`; `define F(x) := \int f(x) \,dx`; "
-        r"a step that fails, if `x` stands outside the integral too, or `f'` inside it",
+        r"Over the whole set of `x` in `\int f(x) \,dx`, as it was declared",
+        r"`\int x \,dx = x^2 / 2`; `define F(x) := \int f(x) \,dx`; "
+        r"a step that fails, if `x` stands outside the integral too or is assumed in an interval, "
+        r"or `f'` stands inside",
     )
     LAW_OF_A_VARIABLE = Row(
         "any function, or the density of a random variable",

@@ -32,6 +32,12 @@ PROVED = [
     FUNCTIONS + r"show \int_{-\infty}^a f(x) dx + \int_a^\infty f(x) dx = \int_x f(x)",
     FUNCTIONS + r"define p(a) := \frac{e^{f(a)}}{\int e^{f(a)} da}; show \int p(a') \,da' = 1",
     FUNCTIONS + r"let w \in \R^3; show \int \sum_i w_i h(x, w_i) dx = \sum_i w_i \int h(x, w_i) dx",
+    FUNCTIONS + r"show \frac{\int 2 e^{f(x)} dx}{\int e^{f(t)} dt} = 2",
+    FUNCTIONS + r"show \int \int h(x_1, x_2) dx_1 dx_2 = \int \int h(a, b) \,db \,da",
+    r"let c \in [0, 1]; show \int_{-\infty}^c \mathbb{1}[0 \le x \le 1] dx = c",
+    r"let q \in [0, 1]; show \int 6 q (1 - q) \,dq = 1",
+    r"let d \in \N; let J: \R^d \to \R; let u, v \in \R^d; "
+    r"show \int_0^1 \nabla J(u + t v)^T v \,dt = J(u + v) - J(u)",
     DENSITY + r"show \int (a x + b) f(x) dx = a \int x f(x) dx + b",
     DENSITY + r"assume \int h(x, z) dx = 1 for z \in \R; show \int \int h(x, z) f(z) \,dz \,dx = 1",
     LATENT + r"show \log Z \ge \int f(z) \log \frac{h(a, z)}{f(z)} dz",
@@ -58,6 +64,9 @@ UNKNOWN = [
     FUNCTIONS + r"show \frac{d}{da} \int_0^1 h(a, x) dx = \int_0^1 \frac{\partial}{\partial a} h(a, x) dx",
 ]
 REFUSED = [
+    (FUNCTIONS + r"assume a > 0; show \int f(a) da = \int_0^\infty f(a) da", "two ways"),
+    (r"let x \in \R^2; show \int_0^1 x^T x \,dx_1 = x^T x", "would hide"),
+    (r"name r; source Any primer; let x \in \R; show \int e^x dx = e^x", "two ways"),
     (r"let x \in \R; define y := x^2; show \int_0^1 y \,dx = y", "would hide"),
     (r"let x, y \in \R; assume y = x^2; show \int_0^1 y \,dx = y", "two ways"),
     (FUNCTIONS + r"let k \in 1..3; show \int f(k) dk = 0", "would hide"),

@@ -50,6 +50,12 @@ class Guessing:
             ratio = self.context.simple(expr / slope(expr * self.x, self.x.name, ()))
             if self.x.name not in ratio.free:
                 return expr * self.x * ratio
+        for each in t.holding(self.x.name, expr):  # the chain rule, along a line
+            if isinstance(each, t.Applied) and each.slopes and each.low != each.high:
+                guess = replace(each, slopes=each.slopes[:-1])
+                for sign in (1, -1) if guess.free <= expr.free else ():
+                    if not self.context.normal(slope(guess, self.x.name, ()) * sign - expr):
+                        return guess * sign
         parts = self.parts(expr)
         for monomial, multiple in parts.items() if len(parts) > 1 else ():
             for guess in self.guesses(monomial):

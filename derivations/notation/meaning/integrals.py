@@ -4,7 +4,6 @@ from derivations.notation import tree as t
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import Array, ShapeError
 from derivations.notation.meaning.context import Context
-from derivations.notation.meaning.names.integrals import antiderivative
 from derivations.notation.meaning.scope import Value
 from derivations.notation.readings import Form
 from derivations.notation.syntax import nodes as s
@@ -18,14 +17,10 @@ def integral(context: Context, syntax: s.Integral) -> Array:
         raise ShapeError("the terms must all have one shape")
     if syntax.variable in context.scope:
         context.trace.hidden[syntax.variable, terms.entry.free] = None
-    found = terms.map(lambda term: t.Integral(t.Lambda((name,), term), low, high, sum(axes, ())))
-    whole = found.entry.body
-    if syntax.over == "" and not (isinstance(whole, t.Integral) and t.is_presumed(whole)):
-        raise antiderivative(syntax)
     if syntax.over is not None:
         form = Form.INTEGRAND if syntax.over else Form.NO_LIMITS
         context.trace.note(form, f"the integral is over every {syntax.variable}")
-    return found
+    return terms.map(lambda term: t.Integral(t.Lambda((name,), term), low, high, sum(axes, ())))
 
 
 def region(context: Context, syntax: s.Integral) -> tuple[t.Expr | None, t.Expr | None, tuple[t.Axis, ...]]:

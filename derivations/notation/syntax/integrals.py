@@ -3,6 +3,7 @@ r"""Parses an integral, from just after its `\int`. A differential is known by i
 from collections.abc import Iterator
 from itertools import accumulate
 
+from derivations.notation.errors import NotationError
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.cursor import Cursor, Parse, texts
@@ -70,10 +71,12 @@ def own_differential(cursor: Cursor, marks: list[int]) -> int | None:
 
 
 def variable_at(cursor: Cursor, parse: Parse) -> str:
-    variable = name(cursor, parse)
-    if not isinstance(variable, s.Name) or variable.below or variable.above:
-        cursor.fail("the variable of an integral is one letter", variable.place)
-    return variable.letter
+    match variable := name(cursor, parse):
+        case s.Name(_, letter, (), None):
+            return letter
+        case s.Name(_, letter, (s.Number(_, digit),), None) if len(digit) == 1:
+            return f"{letter}_{digit}"
+    raise NotationError("the variable of an integral is one letter, perhaps with a digit", variable.place)
 
 
 def check_what_follows(cursor: Cursor, variable: str, is_empty: bool) -> None:
@@ -90,13 +93,14 @@ def without_differential(
     cursor: Cursor, below: list[Token], end: int, parse: Parse
 ) -> tuple[str, list[Token]]:
     r"""`\int_z f(z)` takes the rest of its term."""
-    if not below or not starts_name(below[0]) or not isinstance(parse(below), s.Name):
+    if not below or not starts_name(below[0]) or not isinstance(parse(below), s.Name) or "_" in texts(below):
         cursor.fail(r"an integral ends with its differential, as in `\int_a^b f(x) \,dx`")
     variable, rest = variable_at(Cursor(below, below[0].place), parse), cursor.tokens[cursor.position : end]
     signs = (at for at, depth in enumerate(depths(rest)) if at and not depth and rest[at].text in ("+", "-"))
     length = next(signs, len(rest))
     later = texts(rest[length:])
-    if below[-1].text in later[: later.index(r"\int") if r"\int" in later else None] or not length:
+    letter = next(each.text for each in below if each.is_name)
+    if letter in later[: later.index(r"\int") if r"\int" in later else None] or not length:
         term, whole = latex(rest[:length]), latex(rest)
         rewritings = rf"\int {term} \,d{variable}", rf"\int {whole} \,d{variable}"
         raise TwoReadingsError(Form.INTEGRAND, below[0].place, *rewritings)

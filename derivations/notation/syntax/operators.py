@@ -58,7 +58,9 @@ def has_a_differential(tokens: list[Token]) -> bool:
     *before, after = split(tokens, "d")[0]
     is_one_term = not split(tokens[1:], "+", "-")[1]
     is_factor = bool(before) and texts(before[-1][-1:]) not in (["^"], ["_"])
-    return is_one_term and is_factor and bool(after) and starts_name(after[0])
+    return (
+        is_one_term and is_factor and bool(after) and starts_name(after[0]) and r"\int" not in texts(tokens)
+    )
 
 
 def is_derivative(top: list[Token], bottom: list[Token]) -> bool:

@@ -47,19 +47,24 @@ def is_continuous(forms: Forms, expr: t.Integral) -> bool:
 
 
 def corner(forms: Forms, expr: t.Integral) -> t.Expr | None:
-    """A point inside the interval at which an indicator, a maximum or an absolute value turns."""
-    (name,), u = expr.term.names, t.Symbol(t.fresh(""))
-    for each in () if expr.axis else t.holding(name, expr.term.body):
-        if isinstance(each, t.Indicator | t.Max | t.Abs) and each.free <= expr.term.body.free:
-            gap = t.Lambda((name,), each.body if isinstance(each, t.Abs) else each.left - each.right)
+    """A point of the interval at which an indicator, a maximum or an absolute value turns."""
+    inner, x = forms.across(expr)
+    term = expr.at(x)
+    for each in () if expr.axis else t.holding(x.name, term):
+        if isinstance(each, t.Indicator | t.Max | t.Abs) and each.free <= term.free:
+            gap = each.body if isinstance(each, t.Abs) else each.left - each.right
             with suppress(UndefinedError):
-                slope = value_of(forms.normal(gap(t.ONE) - gap(t.ZERO)))
-                if slope and not forms.normal(gap(u) - gap(t.ZERO) - u * slope):
-                    cut = forms.simple(-gap(t.ZERO) / slope)
-                    ends = ((expr.low, "<"), (expr.high, ">"))
-                    if all(forms.holds(end, relation, cut) for end, relation in ends if end):
+                slope = inner.normal(t.substitute(gap, {x.name: x + 1}) - gap)
+                if (steepness := value_of(slope)) and not inner.holds(gap, "≠"):
+                    cut = inner.simple(x - gap / steepness)
+                    ends = [(end, sign) for end, sign in ((expr.low, "≤"), (expr.high, "≥")) if end]
+                    if x.name not in cut.free and all(is_beside(forms, cut, *each) for each in ends):
                         return cut
     return None
+
+
+def is_beside(forms: Forms, cut: t.Expr, end: t.Expr, sign: str) -> bool:
+    return bool(forms.normal(end - cut)) and forms.holds(end, sign, cut)
 
 
 def integral_of(forms: Forms, expr: t.Integral, x: t.Symbol, monomial: Monomial) -> Poly:

@@ -14,7 +14,8 @@ from derivations.notation.syntax import nodes as s
 def integral(known: Known, syntax: s.Integral) -> s.Integral:
     name, place = syntax.variable, syntax.place
     declared = known.scope.get(name) or known.scope.get(name.rstrip("'"))
-    if name in known.scope and not is_real(declared):
+    is_an_entry = name not in known and name.rpartition("_")[0] in known
+    if is_an_entry or (name in known.scope and not is_real(declared)):
         raise hiding(name, place)
     if syntax.over == "" and known.in_derivative and name in known:
         raise antiderivative(syntax)

@@ -125,7 +125,7 @@ def step(theory: Theory, over: Binder, said: Said, place: Place, caveats: list[C
     check_means(theory, (each for trace in traces for each in trace.given))
     check_sums(theory, (each for trace in traces for each in trace.hidden), place)
     doubt_functions(theory, said.claims, place, traces[0])
-    doubt_integrals(said.claims, place, traces)
+    doubt_integrals(theory, said.claims, place, traces)
     check_takeover(theory, over.points, {name for trace in traces for name in trace.names}, place)
     syntax = [each for side in said.sides for each in side.syntax]
 

@@ -1,4 +1,4 @@
-"""When a counterexample to a step about integrals may be one to something that the author did not mean."""
+"""When a step about integrals may say something that its author did not mean."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,25 +6,49 @@ from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law
 from derivations.notation.errors import Place
 from derivations.notation.meaning.scope import Trace
-from derivations.notation.readings import Form
+from derivations.notation.readings import Form, TwoReadingsError
+from derivations.notation.statements.theory import Theory
 
 
-def doubt_integrals(step: Sequence[Claim | Law], place: Place, traces: Sequence[Trace]) -> None:
-    has_no_limits = any(Form.NO_LIMITS in trace.choices.values() for trace in traces)
+def doubt_integrals(
+    theory: Theory, step: Sequence[Claim | Law], place: Place, traces: Sequence[Trace]
+) -> None:
+    forms = {form for trace in traces for form in trace.choices.values()}
+    rewritings = r"\int_x f(x) \,dx", r"\int_a^x f(u) \,du"
     for gap in ((each.claim if isinstance(each, Law) else each).gap for each in step):
-        if has_no_limits and any(may_be_indefinite(each, gap) for each in summands(gap)):
-            traces[0].doubt(Form.NO_LIMITS, place, r"\int_x f(x) \,dx", r"\int_a^x f(u) \,du")
+        for whole in summands(gap) if Form.NO_LIMITS in forms else ():
+            if may_be_indefinite(whole, gap):
+                if not t.is_presumed(whole):
+                    raise TwoReadingsError(Form.NO_LIMITS, place, *rewritings)
+                traces[0].doubt(Form.NO_LIMITS, place, *rewritings)
+        if forms & {Form.NO_LIMITS, Form.INTEGRAND} and (name := assumed_in_an_interval(theory, gap)):
+            traces[0].doubt(Form.NO_LIMITS, place, rf"\int_a^b ... \,d{name}", rf"let {name} \in [a, b]")
         if t.presumes(gap) and not gap.free.isdisjoint(t.OUTCOMES[1].free):
             traces[0].doubt(
                 Form.LAW_OF_A_VARIABLE, place, r"assume \mathbb{E}[X] = \int x p(x) \,dx", "let p: ..."
             )
 
 
+def assumed_in_an_interval(theory: Theory, gap: t.Expr) -> str:
+    """A variable that runs over the whole line, though a hypothesis keeps its namesake to a part."""
+    facts = (link.claim for link in theory.hypotheses if isinstance(link.claim, Claim))
+    bounded = {side for each in facts if each.sign in ">≥" for side in (each.left, each.right)}
+    wholes = (each for each in t.walk(gap) if isinstance(each, t.Integral) and not (each.low or each.high))
+    values = ((name, theory.known().value(name)) for name in map(letter_of, wholes))
+    return next(
+        (name for name, value in values if value and not value.bounds and t.Symbol(name) in bounded), ""
+    )
+
+
+def letter_of(whole: t.Integral) -> str:
+    return whole.term.names[0].partition("#")[0]
+
+
 def summands(expr: t.Expr) -> Iterator[t.Integral]:
-    """The integrals that stand in sums and products alone, and so not below a line or in a logarithm."""
+    """The integrals that do not stand below a line or in a logarithm, as a normaliser does."""
     if isinstance(expr, t.Integral):
         yield expr
-    for part in expr.parts if isinstance(expr, t.Add | t.Mul | t.Sum | t.Lambda) else ():
+    for part in expr.parts if isinstance(expr, t.Add | t.Mul | t.Exp | t.Sum | t.Lambda) else ():
         yield from summands(part)
 
 
@@ -33,4 +57,4 @@ def may_be_indefinite(whole: t.Integral, gap: t.Expr) -> bool:
     letters = {name.partition("#")[0] for name in gap.free}
     slopes = (isinstance(each, t.Applied) and each.slopes for each in t.walk(whole))
     has_a_slope = any(slopes) or any(isinstance(each, t.Derivative) for each in t.walk(whole))
-    return whole.term.names[0].partition("#")[0] in letters or has_a_slope
+    return letter_of(whole) in letters or has_a_slope
