@@ -52,7 +52,7 @@ class Guessing:
                 return expr * self.x * ratio
         for each in t.holding(self.x.name, expr):  # the chain rule, along a line
             if isinstance(each, t.Applied) and each.slopes and each.low != each.high:
-                guess = replace(each, slopes=each.slopes[:-1])
+                guess: t.Expr = replace(each, slopes=each.slopes[:-1])
                 for sign in (1, -1) if guess.free <= expr.free else ():
                     if not self.context.normal(slope(guess, self.x.name, ()) * sign - expr):
                         return guess * sign
