@@ -86,7 +86,7 @@ REFUSED = [
     (SAMPLE, "m(y_1 = 0) = 0", "takes only `y_{i}` itself"),
     (SAMPLE + r"define g(x) := f(x_1, \dots, x_n)", "1 = 1", "would hide the `x`"),
     (LABELS, "A_{1 x} = A_{x 1}", "is not declared"),
-    (LABELS + r"let K_{X:x} \in \R", "1 = 1", "a name of its own"),
+    (LABELS + r"let K_{X:x} \in \R", r"\sum_{x=1}^2 K_{X:x} = 0", "a name of its own"),
     (LABELS + r"let u \in \R^d", "u_{x +} = 0", "only if the name was declared with it"),
 ]
 

@@ -34,7 +34,10 @@ def call(context: Context, syntax: s.Call) -> Array:
     if isinstance(function, Arbitrary):
         return applied(context, function, syntax, [*map(context.array, syntax.arguments)])
     assert isinstance(function, Formula), "only a function's name is resolved to a call"
-    arguments = [*map(context.array_or_set, syntax.arguments)]
+    pairs = zip(function.parameters, syntax.arguments, strict=True)
+    arguments = [
+        (context.family if name in function.pinned else context.array_or_set)(each) for name, each in pairs
+    ]
     strict = replace(context, is_strict=True)
     try:
         return as_a_whole(strict, syntax, function, arguments)

@@ -4,6 +4,7 @@ To the checker, hypotheses say at which points a claim is made, and declared nam
 `assume y = x^2`, a reader takes the derivative of y to be 2x instead, and `f(x) := y` to vary with x.
 """
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import permutations
 
@@ -147,7 +148,14 @@ def check_takeover(theory: Theory, bound: Iterable[str], met: Collection[str], p
             raise TwoReadingsError(Form.LABEL, place, rf"{namesake} \in ...", "another name")
         if name not in theory.scope:
             continue
-        if (name in met and name in reached) or not tied_to(theory, name).isdisjoint(held):
+        is_in_a_label = any(
+            name in re.findall(r"\\?[A-Za-z]", "".join(re.split(r"[_^]", each)[1:])) for each in held
+        )
+        if (
+            (name in met and name in reached)
+            or (is_in_a_label and theory.known().counts(name))
+            or not tied_to(theory, name).isdisjoint(held)
+        ):
             raise TwoReadingsError(Form.TIED_NAME, place, f"{name}'", f"define ...({name}) := ...")
 
 
@@ -166,15 +174,17 @@ def ties(theory: Theory) -> list[Claim]:
 
 
 def equations(propositions: Iterable[Proposition]) -> Iterator[Claim]:
-    """But for any about a derivative, which says where a function is flat."""
     for each in propositions:
         claim = each.claim if isinstance(each, Law) else each
-        if isinstance(claim, Claim) and claim.relation == "=" and not has_derivative(claim.gap):
+        if isinstance(claim, Claim) and claim.relation == "=" and not is_idle(claim):
             yield claim
 
 
-def has_derivative(expr: t.Expr) -> bool:
-    return any(isinstance(each, t.Derivative) for each in t.walk(expr))
+def is_idle(equation: Claim) -> bool:
+    """One that recalls a definition ties nothing. One about a derivative says where it is flat."""
+    return equation.left == equation.right or any(
+        isinstance(each, t.Derivative) for each in t.walk(equation.gap)
+    )
 
 
 def moved_by(theory: Theory, assumed: list[Claim], derivative: Differentiation) -> set[str]:

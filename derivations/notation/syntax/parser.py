@@ -236,6 +236,8 @@ class Parser(Cursor):
         over = names.drawn(below, self.within) if below and name in ("Var", "Cov") else None
         if below and not over and (name != "log" or "ln" in command.shown):
             self.fail(f"`{command.text}` with a subscript is out of the checker's reach", place)
+        if texts(above) == ["'"] and name in (*TRIGONOMETRIC, "exp", "log") and self.at("(") and not below:
+            return self.slope(name, enclosures.brackets(self, self.within))
         power = latex(above) if above else "1"
         if name in TRIGONOMETRIC and texts(above) == ["-", "1"]:
             self.fail(f"the inverse of `{command.text}` is out of the checker's reach", place)
@@ -256,6 +258,15 @@ class Parser(Cursor):
             place, name, (*inside.parts[:bar], *base), False, int(power), over, inside.parts[bar:]
         )
         return names.decorated(found, self, self.within)
+
+    def slope(self, name: str, point: s.Brackets) -> s.Node:
+        place, variable = point.place, s.Name(point.place, r"\square")
+        derivative = s.Derivative(
+            place, r"\partial", (variable,), s.Function(place, name, (variable,)), is_open=False
+        )
+        return names.decorated(
+            s.Brackets(place, (s.Evaluated(place, derivative, (variable,), point.parts),)), self, self.within
+        )
 
     def check_what_follows(self, command: Token, brackets: s.Brackets) -> None:
         """A function's brackets may only start its operand, as in exp (x - 1)^2 and log(1 - p)(1 - q)."""

@@ -35,10 +35,16 @@ def with_arrows(tokens: list[Token]) -> list[Token]:
             {token.text for token in each if token.is_letter}
             for each in (split(before, *LINKS)[0][-1], after)
         ]
-        is_best = any(token.text in v.OPTIMA for token in before)
-        if not (relates(before) and relates(after) and (is_best or letters[0] <= letters[1])):
+        is_a_step = any(token.text in v.OPTIMA for token in before) or is_a_derivative(after)
+        if not (relates(before) and relates(after) and (is_a_step or letters[0] <= letters[1])):
             return tokens
     return [token._replace(text=r"\implies") if token in arrows else token for token in tokens]
+
+
+def is_a_derivative(tokens: list[Token]) -> bool:
+    return [token.text for token in tokens if token.text != "&"][:3] in (
+        [r"\frac", "{", mark] for mark in ("d", r"\partial")
+    )
 
 
 def joined(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]:

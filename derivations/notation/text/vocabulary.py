@@ -67,6 +67,7 @@ UPRIGHT = {
 }
 # Those that are the function even in italics, with no backslash.
 PLAIN_WORDS = sorted((word for word in UPRIGHT if len(word) > 1 and word not in ("and", "or")), key=len)[::-1]
+BARE_WORDS = ("if", "when", "otherwise", "else", "where", "and", "or")
 
 SYNONYMS = {
     **dict.fromkeys((r"\uplus", r"\dot\cup", r"\dot{\cup}"), r"\sqcup"),

@@ -5,18 +5,19 @@ from dataclasses import replace
 from itertools import pairwise
 
 from derivations.notation.errors import NotationError
-from derivations.notation.meaning.names.known import Known, core
+from derivations.notation.meaning.names.known import Known, core, hiding, reached_by
 from derivations.notation.meaning.scope import Formula
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import written
 
 
 def arity(known: Known, parameter: str, body: s.Node) -> int:
-    """How many arguments the body gives a parameter that is named after a function, or else 0."""
-    if not known.heads(parameter) or known.value(parameter):
+    """How many arguments the body gives a parameter that is a function, or else 0."""
+    if known.value(parameter):
         return 0
     for name, arguments in calls_in(body):
-        if name.rstrip("'") == parameter:
+        is_no_product = all(isinstance(each, s.Name) for each in arguments)
+        if name.rstrip("'") == parameter and (known.heads(parameter) or is_no_product):
             return len(arguments)
         if isinstance(callee := known.function(name), Formula):  # it may be passed on
             for own, argument in zip(callee.parameters, arguments, strict=False):
@@ -36,9 +37,23 @@ def calls_in(syntax: s.Node) -> Iterator[tuple[str, tuple[s.Node, ...]]]:
 
 def passed(known: Known, function: s.Node, count: int) -> s.Passed:
     """An argument that is a function, as its value at so many parameters."""
+    match s.side_by_side(function):
+        case (name, s.Brackets(_, parts)) if known.is_callable(name) and len(parts) >= count:
+            return with_its_point(known, function, parts[:count])
     place, names = function.place, tuple(f"u#{number}" for number in range(count))
     point = s.Brackets(place, tuple(s.Name(place, name) for name in names), is_tight=True)
     inner = replace(known, local={**known.local, **dict.fromkeys(names, False)})
     if not known.is_callable(function):
         raise NotationError("expected the name of a function here", place)
     return s.Passed(place, written(function), names, inner(s.product([function, point])))
+
+
+def with_its_point(known: Known, value: s.Node, point: tuple[s.Node, ...]) -> s.Passed:
+    r"""In `\mathrm{KL}(q(z) \Vert p(z \mid x))`, each argument is a function of z."""
+    names = tuple(each.letter for each in point if isinstance(each, s.Name) and not any(s.parts(each)))
+    if len(names) < len(point):
+        raise NotationError("expected the name of a function here", value.place)
+    body = replace(known, local={**known.local, **dict.fromkeys(names, False)})(value)
+    if hidden := sorted(reached_by(known.scope, body).intersection(names)):
+        raise hiding(hidden[0], value.place)
+    return s.Passed(value.place, written(body), names, body)

@@ -1,5 +1,6 @@
 """The names that an expression may use, and which of them a `Name` spells."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -129,6 +130,8 @@ class Known:
             return found
         is_raised = first.indices.above or twin.indices.above
         is_member = isinstance(rest.above, s.Brackets) if is_raised else bool(rest.below)
+        if are_rows(first, twin) or are_rows(twin, first):
+            is_member = len(rest.below) == 1 == len(s.run_of(rest.below[0]))
         if is_member == bool(twin.indices.total) and not self.local.get(found.name):
             return found._replace(name=twin_of(found.name))
         return found
@@ -138,17 +141,30 @@ class Known:
         return self.one_of_twins(Spelling(name, s.Name(Place(0, 0), name))).name
 
     def check_label(self, name: s.Name, found: Spelling) -> None:
-        """Once i counts something, x_i is no longer one name."""
+        """x_i can be one name only while i stands still."""
         below = [each for each in pieces(name.below) if each not in pieces(found.rest.below)]
         label = (*(below if found.rest.below else name.below), *([name.above] * (not found.rest.above)))
         letters = {each.letter for part in label if part for each in s.walk(part) if isinstance(each, s.Name)}
-        varying = {letter for letter in letters if letter in self.local or self.counts(letter)}
-        is_word = any(
-            part and len(word := spelling(part)) > 2 and word.isalpha() for part in label
-        )  # w_{new}
-        if varying and (varying == letters or not is_word):
-            family = rf"let {found.name} \in ... for {min(varying)} \in 1..n"
-            raise TwoReadingsError(Form.LABEL, name.place, family, rf"{name.letter}_{{\mathrm{{word}}}}")
+        counters = {letter for letter in letters if letter in self.local or self.counts(letter)}
+        is_word = any(re.fullmatch("[A-Za-z]{3,}", spelling(part)) for part in label if part)  # as in w_{new}
+        if not counters or (is_word and counters != letters):
+            return
+        family = rf"let {found.name} \in ... for {min(counters)} \in 1..n"
+        rewritings = family, rf"{name.letter}_{{\mathrm{{word}}}}"
+        if not all(map(self.is_declared, counters)):
+            raise TwoReadingsError(Form.LABEL, name.place, *rewritings)
+        self.trace.names |= dict.fromkeys(counters)
+        if counters == letters:
+            self.trace.doubt(Form.LABEL, name.place, *rewritings)
+
+    def is_declared(self, name: str) -> bool:
+        value = self.value(name)
+        return bool(value and value.array.entry.free == {name})
+
+
+def are_rows(family: Value, matrix: Value) -> bool:
+    """As the A_i of a matrix A are. With two indices, it is an entry of the matrix."""
+    return family.indices.below == len(family.member_axes) == 1 and len(matrix.member_axes) == 2
 
 
 def spellings(name: s.Name) -> Iterator[Spelling]:

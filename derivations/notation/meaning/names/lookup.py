@@ -97,7 +97,7 @@ def of_a_draw(known: Known, member: s.Node, rest: s.Name) -> s.Node:
 
 def in_bold(known: Known, name: s.Name) -> list[Spelling]:
     r"""With \mathbf{x} declared and x not, x_j is its entry."""
-    if not name.below or name.letter in ("e", "I", r"\delta"):
+    if not name.below or name.letter in ("I", r"\delta"):
         return []
     letter = name.letter.rstrip("'")
     font = r"\boldsymbol" if letter in v.LETTERS else r"\mathbf"

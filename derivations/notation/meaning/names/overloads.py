@@ -17,7 +17,7 @@ from derivations.notation.meaning.names.subjects import (
     letter_of,
     lettering,
     stem,
-    value_of,
+    value_for,
 )
 from derivations.notation.meaning.names.words import as_word
 from derivations.notation.meaning.scope import Arbitrary, Formula
@@ -57,7 +57,8 @@ def chosen(known: Known, name: s.Name, found: Spelling, brackets: s.Brackets) ->
         return None if known.value(spelt) else Choice(spelt, brackets)
     match by_letters(spelt, heads, fitting, brackets):
         case [key]:
-            function, values = heads[key], tuple(map(value_of, brackets.parts))
+            function = heads[key]
+            values = tuple(map(value_for, function.arguments, brackets.parts))
             indices = carried(known, function, brackets.parts) if isinstance(function, Formula) else ()
             return Choice(key, replace(brackets, parts=values), indices)
     raise TwoReadingsError(Form.DENSITY, name.place, f"define {spelt}(...) := ...", f"{spelt}(x = ...)")

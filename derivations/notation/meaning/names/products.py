@@ -5,7 +5,7 @@ from dataclasses import replace
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names import chance, dots, lookup, overloads, reach, slopes
 from derivations.notation.meaning.names.known import Applied, Known, around, core, mentions
-from derivations.notation.meaning.names.samples import of_a_sample
+from derivations.notation.meaning.names.samples import as_a_phrase
 from derivations.notation.meaning.names.words import Signed, with_words
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
@@ -48,6 +48,21 @@ def with_sigma(known: Known, factors: list[Signed]) -> list[Signed]:
     return factors
 
 
+def with_a_script_between(known: Known, head: s.Node, brackets: s.Node) -> Applied | None:
+    r"""`g^2(x)` is the square of g(x), and `\phi^T(x)` its transpose."""
+    match head, brackets:
+        case s.Power(_, base, s.Number()) | s.Transposed(_, base, inverts=False), s.Brackets():
+            if (
+                known.is_callable(base)
+                and not known.value(written(base))
+                and (value := call(known, base, brackets))
+            ):
+                if isinstance(head, s.Power):
+                    known.trace.doubt(Form.POWER_OF_FUNCTION, head.place, "g(a)^2", "g(g(a))")
+                return Applied(replace(head, base=value))
+    return None
+
+
 def in_square_brackets(known: Known, head: s.Node, after: list[s.Node]) -> Applied | None:
     """A programmer's `u[i]`, `A[i, j]` or `A[i][j]`."""
     readings = known.readings(head) if isinstance(head, s.Name) else []
@@ -88,8 +103,8 @@ def applied(known: Known, head: s.Node, after: list[s.Node]) -> Applied | None:
         raise TwoReadingsError(Form.CALL, head.place, product_of_both, rf"\Delta_{{{written(brackets)}}}")
     if not isinstance(brackets, s.Brackets):
         return None
-    if entry := in_square_brackets(known, head, after):
-        return entry
+    if found := in_square_brackets(known, head, after) or with_a_script_between(known, head, following):
+        return found
     centre = call(known, head, brackets) or chance.event(known, head, brackets)
     centre = centre or pointwise(known, head, brackets) or slopes.at_arguments(known, head, brackets)
     if centre:
@@ -109,7 +124,7 @@ def is_a_number(known: Known, name: str) -> bool:
 
 def call(known: Known, head: s.Node, brackets: s.Brackets) -> s.Node | None:
     name = head.function if isinstance(head, s.Gradient) else lookup.with_label(known, head)
-    if isinstance(head, s.Name) and (whole := of_a_sample(known, head, brackets)):
+    if isinstance(head, s.Name) and (whole := as_a_phrase(known, head, brackets)):
         return known(whole)
     if not isinstance(name, s.Name) or not known.readings(name):
         return None

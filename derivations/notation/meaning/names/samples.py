@@ -25,14 +25,13 @@ def without_sample(known: Known, brackets: s.Brackets) -> tuple[s.Brackets, str]
     return replace(brackets, parts=others, bars=bars), written(replace(brackets, parts=dotted))
 
 
-def of_a_sample(known: Known, name: s.Name, brackets: s.Brackets) -> s.Name | None:
-    r"""The name that `p(y_1, \dots, y_n)` is, if it has been introduced."""
-    if (
-        len(sample_places(brackets.parts)) < len(brackets.parts)
-        or written(name) + written(brackets) not in known
-    ):
+def as_a_phrase(known: Known, name: s.Name, brackets: s.Brackets) -> s.Name | None:
+    r"""The name that `p(y_1, \dots, y_n)` is, if it has been introduced as one."""
+    if (text := written(name) + written(brackets)) not in known:
         return None
-    return s.Name(name.place, written(name) + without_sample(known, brackets)[1])
+    for part in brackets.parts:
+        check_means_the_same(known, part)
+    return s.Name(name.place, text)
 
 
 def check_means_the_same(known: Known, part: s.Node) -> None:

@@ -6,6 +6,7 @@ has a law of its own, and `p(x_2 = 1)` is a_2.
 
 import re
 from collections.abc import Collection, Iterator
+from typing import TypeGuard
 
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names.known import Known, pieces
@@ -23,6 +24,20 @@ def subject_of(argument: s.Node) -> s.Name | None:
 
 def value_of(argument: s.Node) -> s.Node:
     return argument.sides[1] if isinstance(argument, s.Relation) and subject_of(argument) else argument
+
+
+def is_a_square(argument: s.Node) -> TypeGuard[s.Power]:
+    r"""As the `\sigma^2` in a head is. The parameter is then σ, the root of what a call puts there."""
+    match argument:
+        case s.Power(_, s.Name(), s.Number(_, "2")):
+            return True
+    return False
+
+
+def value_for(own: s.Node, argument: s.Node) -> s.Node:
+    if not is_a_square(own):
+        return value_of(argument)
+    return own.base if argument == own else s.Root(argument.place, value_of(argument))
 
 
 def fixed_value(argument: s.Node) -> s.Node | None:

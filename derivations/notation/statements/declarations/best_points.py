@@ -7,12 +7,15 @@ from derivations.notation.claims import Domain, Variable
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.scope import Trace, Value
-from derivations.notation.statements.declarations.heads import read_head
+from derivations.notation.statements.declarations.heads import Head, read_head
 from derivations.notation.statements.declarations.sharing import check_new
 from derivations.notation.statements.declarations.variables import with_variable
 from derivations.notation.statements.optima import optimum
 from derivations.notation.statements.steps import argument
 from derivations.notation.statements.theory import Theory
+from derivations.notation.syntax import nodes as s
+from derivations.notation.syntax.parser import parse
+from derivations.notation.syntax.writer import written
 from derivations.notation.text.idioms import made
 from derivations.notation.text.lines import Line
 from derivations.notation.text.tokens import Token
@@ -20,6 +23,8 @@ from derivations.notation.text.tokens import Token
 
 def best_point(theory: Theory, line: Line, name: list[Token], objective: list[Token]) -> Theory:
     head, best = read_head(name, line.place, theory.known(), ()), optimum(theory, objective, Trace())
+    if head.inside and all(map(theory.known().value, head.inside)):  # h(x), at the declared x alone
+        head = Head("".join(map(written, s.side_by_side(parse(name, line.place)))), head.place, (), (), False)
     if head.parameters or line.halves()[1] or len(best.point) > 1:
         raise NotationError(
             "a best point that is defined is one name: declare any other, and `assume` it", head.place

@@ -47,7 +47,7 @@ def defined(theory: Theory, line: Line) -> Theory:
     if is_function:
         check_new(head, theory.known(), is_function)
         pinned = frozenset(
-            each for each in head.parameters if each in indirect or tied_to(theory, each) & reaches
+            each for each in head.parameters if each in reaches or tied_to(theory, each) & reaches
         )
         pinned |= left_behind(theory, head, reaches)
         parts = head.signature, head.parameters, head.entries, limits(theory, head, tail)
@@ -60,7 +60,18 @@ def defined(theory: Theory, line: Line) -> Theory:
     )
     array = theory.context(trace).defined(definition)
     value = Value(array, None, definition, reaches, trace, is_event=is_event, indices=head.indices)
-    return theory.introducing(name_for(head, value.member_axes, theory.known()), value)
+    return theory.introducing(name_for(head, value.member_axes, theory.known(), names), value)
+
+
+def is_a_whole_family(known: Known, parameter: str, body: s.Node) -> bool:
+    """As y is in `p(y) := \\prod_i f(y^{(i)})`. It hides nothing, so a call must repeat it."""
+    family = known.value(parameter)
+    members = (
+        each for each in s.walk(body) if isinstance(each, s.Name) and isinstance(each.above, s.Brackets)
+    )
+    return bool(family and family.indices.above) and any(
+        each.letter == parameter and isinstance(s.bare(each.above), s.Name) for each in members if each.above
+    )
 
 
 def left_behind(theory: Theory, head: Head, reaches: frozenset[str]) -> set[str]:
@@ -75,6 +86,7 @@ def resolved(
 ) -> s.Node:
     """The body, in which the head's parameters and indices hide their namesakes."""
     values = (name for name in (*head.parameters, *head.entries) if name not in arities)
+    values = (name for name in values if not is_a_whole_family(known, name, body))
     local = {name: name in INDEX_LETTERS or name in ranges for name in values}
     scope = {key: each for key, each in known.scope.items() if key.partition("#")[0] not in arities}
     for name, count in arities.items():

@@ -13,12 +13,13 @@ from derivations.notation.meaning.names.known import (
     pieces,
     spellings,
 )
-from derivations.notation.meaning.names.lookup import as_one_name
+from derivations.notation.meaning.names.lookup import as_one_name, with_label
 from derivations.notation.meaning.names.overloads import DENSITIES, one_by_one
 from derivations.notation.meaning.names.samples import without_sample
 from derivations.notation.meaning.names.subjects import (
     fixed_value,
     indices_in,
+    is_a_square,
     subject_of,
     value_of,
 )
@@ -73,7 +74,7 @@ def read_head(
         return Head(written(name) + sample, name.place, (), (), has_bare_index=False)
     head, arguments = (
         with_scripts(name, known, ranges, body, brackets),
-        tuple(map(as_introduced, brackets.parts)),
+        tuple(as_argument(known, each) for each in brackets.parts),
     )
     inside = tuple(known.point(parameter(each)) for each in arguments)
     head = head._replace(
@@ -138,9 +139,14 @@ def plain_letters(script: tuple[s.Node, ...]) -> tuple[str, ...]:
     return tuple(names) if len(names) == len(pieces(script)) else ()
 
 
+def as_argument(known: Known, syntax: s.Node) -> s.Node:
+    return with_label(known, as_introduced(syntax))
+
+
 def parameter(argument: s.Node) -> str:
-    """It is c in `y = c`, and y in `y = 1`."""
+    """It is c in `y = c`, and y in `y = 1` and in `y^2`."""
     name = subject_of(argument) if fixed_value(argument) else value_of(argument)
+    name = argument.base if is_a_square(argument) else name
     if not isinstance(name, s.Name):
         raise NotationError("a parameter or an index is a plain name", argument.place)
     return full_name(name)
@@ -157,7 +163,10 @@ def are_parameters(
     if all(letter in loose or letter in known for letter in letters):
         return True
     is_absent = not any(isinstance(each, s.Name) and each.letter in letters for each in s.walk(body))
-    could_be_one = len(letters) == 1 and not letters[0].isupper()  # the X of f_X(x) names a law
+    is_a_label = (
+        not known.heads(name.letter) and letters[0] not in (*INDEX_LETTERS, r"\theta") if letters else True
+    )
+    could_be_one = len(letters) == 1 and not is_a_label  # the X of f_X(x) is no parameter
     return is_absent and (could_be_one if brackets else set(letters) <= INDEX_LETTERS)
 
 

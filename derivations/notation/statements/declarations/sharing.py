@@ -1,6 +1,7 @@
 """Whether a name is new, or may share its letter with one that is in scope."""
 
 import re
+from collections.abc import Collection
 
 from derivations.notation import tree as t
 from derivations.notation.errors import NotationError
@@ -35,7 +36,7 @@ def may_share(head: Head, known: Known, is_function: bool) -> bool:
         alike = [each for each in others if each.signature == head.signature]
     else:
         alike = [each for each in others if not can_be_told_apart(head, each)]
-    goes_by_letters = stem(head.name) in DENSITIES or len(head.inside) > 1
+    goes_by_letters = stem(head.name) in DENSITIES or len(head.inside) > 1 or head.inside[0].isupper()
     return all(goes_by_letters and are_different(head.arguments, each.arguments) for each in alike)
 
 
@@ -61,21 +62,23 @@ def can_be_told_apart(head: Head, other: Formula | Arbitrary) -> bool:
     return other.signature.brackets != head.signature.brackets or (one_has_indices and not is_an_array)
 
 
-def name_for(head: Head, member: tuple[t.Axis, ...], known: Known) -> str:
-    """The key of a new value whose members have these axes."""
-    if (other := known.value(head.name)) and are_twins(head, member, other):
+def name_for(head: Head, member: tuple[t.Axis, ...], known: Known, holds: Collection[str] = ()) -> str:
+    """The key of a new value whose members have these axes, and whose definition `holds` these names."""
+    if (other := known.value(head.name)) and are_twins(head, member, other, head.name in holds):
         head = head._replace(name=twin_of(head.name))
     check_new(head, known, is_function=False)
     return head.name
 
 
-def are_twins(head: Head, member: tuple[t.Axis, ...], other: Value) -> bool:
-    """A family may share its letter with a number, or with a point that is like its members."""
+def are_twins(head: Head, member: tuple[t.Axis, ...], other: Value, is_made_of_it: bool) -> bool:
+    """A family may share its letter with a number, a point like its members, or the matrix of them."""
     if bool(other.indices.total) == bool(head.indices.total):
         return False
     point = member if other.indices.total else other.member_axes
     is_plain = not (other.indices.is_bare or head.has_bare_index or other.array.layout.endswith(SET))
-    return is_plain and (not point or member == other.member_axes)
+    members = other.member_axes if other.indices.total else member
+    is_stacked = is_made_of_it and (len(point), len(members)) == (2, 1)
+    return is_plain and (not point or point == members or is_stacked)
 
 
 def check_new(head: Head, known: Known, is_function: bool) -> None:
