@@ -138,6 +138,25 @@ LAWS = {
         r"\prod",
         r"\sum",
     ),
+    "a union with dots": (MANY, r"P(A_1 \cup \cdots \cup A_n) @ P(A_1) + \cdots + P(A_n)", r"\le", "="),
+    "a likelihood": (
+        r"let n \in \N; let x \in \R^n; random X_i \in \R for i \in 1..n; independent X_i for i \in 1..n",
+        r"P(X_1 \le x_1, \dots, X_n \le x_n) = \prod_i P(X_i \le x_@)",
+        "i",
+        "1",
+    ),
+    "a mass function": (
+        LABEL + r"; let S \subseteq 1..K; define P_Z(z) := P(Z = z)",
+        r"\sum_{z \in S} P_Z(z) = P(Z @ S)",
+        r"\in",
+        r"\notin",
+    ),
+    "an entropy": (
+        CLASSES + r"; define p(k) := \Pr(Z = k)",
+        r"\sum_{k=1}^{K} p(k) \log \frac{1}{p(k)} = @ \sum_{k=1}^{K} p(k) \log p(k)",
+        "-",
+        "",
+    ),
     "Bernoulli": (
         r"let p \in [0, 1]; random X \sim \operatorname{Bernoulli}(p)",
         r"\operatorname{Var}(X) = @",
@@ -157,6 +176,13 @@ LAWS = {
         "/ K",
     ),
     "a die": (r"random X \sim \operatorname{Uniform}\{1, \dots, 6\}", r"\E[X] = @", "3.5", "3"),
+    "three dice": (
+        r"random Z_i \sim \operatorname{Unif}(1..6) for i \in 1..3; independent Z_i for i \in 1..3",
+        r"\operatorname{Var}(\sum_i Z_i) = \frac{35}{@}",
+        "4",
+        "12",
+    ),
+    "a law's label": (XYZ + r"; random (X, Y) \sim P", r"\E_P[X + Y] = \E[X] @ \E[Y]", "+", "-"),
     "a uniform index": (
         r"let n \in \N; let c \in \R^n; random i \sim \operatorname{Unif}(1..n)",
         r"\E_i[c_i] = @ \sum_{j=1}^{n} c_j",
@@ -166,6 +192,7 @@ LAWS = {
 }
 REFUSED = [
     (EVENTS, r"|A| \le 1", "not a number"),
+    (EVENTS + r"; let c \in \R", "P(A; c = 1) = P(A)", "no event"),
     (EVENTS, r"A = 1", "compared only with another"),
     (EVENTS, r"P(A \cup X) = 1", "not events"),
     (EVENTS, r"P(A \sqcup B) = P(A) + P(B)", "two ways"),

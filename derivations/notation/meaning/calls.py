@@ -173,8 +173,11 @@ def check_expectations(call: s.Call, body: Array, random_arguments: set[str]) ->
             given = t.Add(mean.given).free if isinstance(mean, t.Conditional) else frozenset()
             symbols = (each for each in t.walk(mean.term) if isinstance(each, t.Symbol))
             averaged = {each.name for each in symbols if each.indices[:1] == outcome} - given
-            if averaged & random_arguments and averaged - random_arguments:
-                rewritings = r"\mathbb{E}[X Y]", r"X \mathbb{E}[Y]"
+            if averaged & random_arguments and (rest := ", ".join(sorted(averaged - random_arguments))):
+                rewritings = (
+                    rf"\mathbb{{E}}[...] \text{{ in place of }} {plain(call)}",
+                    rf"define {call.shown}(...) := \mathbb{{E}}_{{{rest}}}[...]",
+                )
                 raise TwoReadingsError(Form.RANDOM_ARGUMENT, call.place, *rewritings)
 
 
@@ -229,7 +232,7 @@ def body_of(context: Context, function: Formula, call: s.Call) -> Array:
         ranges = [Range(t.fresh(name), *axis_of(context, function.limits[name])) for name in function.entries]
         for name, each in zip(function.entries, ranges, strict=True):
             context = context.binding(name, Value(scalar(each.index)))
-        member = context.array(function.body)
+        member = context.array_or_set(function.body)
         return arrays.gathered(scalar(member.scalar), (), ranges) if ranges else member
     except CallError as error:
         raise CallError(error.message, call.place) from None

@@ -144,7 +144,6 @@ def big_operator(cursor: Cursor, command: Token, parse: Parse) -> Prefix:
 
 
 def over_events(cursor: Cursor, command: Token, parse: Parse) -> Prefix:
-    """An intersection is a product of indicators, and a union is where their sum is not 0."""
     big = with_no_body(command._replace(text=v.OF_EVENTS[command.text]), *cursor.scripts(), parse)
     if big.operator == "series":
         cursor.fail("a union of infinitely many events is out of the checker's reach", command.place)

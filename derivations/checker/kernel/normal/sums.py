@@ -5,6 +5,7 @@ its index bound, and each of its monomials is summed apart. What is left of one 
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
@@ -60,7 +61,8 @@ def total_of(forms: Forms, low: t.Expr, high: t.Expr, index: t.Symbol, monomial:
     if only := picked(forms, low, high, index, [base.tree for base, _ in monomial]):
         return forms.normal(term(only))
     if mean := picked_by_chance(forms, low, high, index, monomial):
-        return forms.normal(mean)
+        with suppress(UndefinedError):  # the other factors may be hard to prove defined at a random index
+            return forms.normal(mean)
     inside = [pair for pair in monomial if index.name in pair[0].tree.free]
     outside: Poly = {tuple(pair for pair in monomial if pair not in inside): 1}
     if not forms.holds(low, "≤", high):

@@ -8,36 +8,60 @@ from derivations.notation.meaning.names.known import Applied, Known, around, cor
 from derivations.notation.meaning.names.reach import bound_by
 from derivations.notation.meaning.names.subjects import stem
 from derivations.notation.meaning.names.weights import weights
+from derivations.notation.meaning.scope import Arbitrary, Formula
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import listed, plain, written
 from derivations.notation.text import vocabulary as v
 
 
-def event(known: Known, head: s.Node, brackets: s.Brackets) -> s.Node | None:
-    """A condition in brackets belongs to the P or the 1 before it, whatever those letters stand for."""
-    letter = head.letter if isinstance(head, s.Name) and not head.below and not head.above else ""
-    bar = min(brackets.bars, default=len(brackets.parts))
-    joint = brackets.parts[:bar]
-    are_events = [events.is_event(known, each) for each in joint]
-    are_conditions = all(
-        is_event or lookup.is_condition(each) for is_event, each in zip(are_events, joint, strict=True)
-    )
-    if len(brackets.bars) > 1 or not are_conditions or (bar > 1 and not any(are_events)):
+def probability(known: Known, head: s.Node, brackets: s.Brackets) -> s.Node | None:
+    """An event in brackets belongs to the P before it, unless P names more than the P_X of a random X."""
+    if (letter := bare_letter(head)) not in v.PROBABILITIES or len(brackets.bars) > 1:
         return None
-    first, *others = conditions = tuple(s.bare(known(each)) for each in joint)
-    both = s.Junction(first.place, "and", conditions) if others else first
-    if letter in v.PROBABILITIES and letter not in known:
-        return s.Function(head.place, "Pr", (both,), given=after_the_bar(known, brackets.parts[bar:]))
-    if brackets.bars:
+    heads = known.heads(letter).values()
+    if letter in known and not (heads and all(is_of_a_variable(known, each) for each in heads)):
+        return None
+    bar = min(brackets.bars, default=len(brackets.parts))
+    if not events.are_joint(known, brackets.parts[:bar]):
+        return None
+    event = events.joined(known, "and", brackets.parts[:bar])
+    if (
+        bar > 1
+        and isinstance(event, s.Junction)
+        and not all(is_random(known, each) for each in event.conditions)
+    ):
+        raise NotationError(
+            "one of these is no event: a parameter follows a bar, with no `=`", brackets.place
+        )
+    return s.Function(head.place, "Pr", (event,), given=after_the_bar(known, brackets.parts[bar:]))
+
+
+def is_of_a_variable(known: Known, function: Formula | Arbitrary) -> bool:
+    script = function.parameters[0] if isinstance(function, Formula) and function.signature.below else ""
+    return bool((value := known.value(script)) and value.array.is_random)
+
+
+def is_random(known: Known, syntax: s.Node) -> bool:
+    return any(value.array.is_random for value in filter(None, map(known.value, s.variables_in(syntax))))
+
+
+def indicator(known: Known, head: s.Node, brackets: s.Brackets) -> s.Node | None:
+    """A condition in brackets belongs to the 1 before it, whatever that letter stands for."""
+    letter = bare_letter(head)
+    if brackets.bars or not events.are_joint(known, brackets.parts):
         return None
     if (letter in lookup.INDICATORS and letter not in known) or head == s.Number(head.place, "1"):
-        return s.Indicator(head.place, both)
+        return s.Indicator(head.place, events.joined(known, "and", brackets.parts))
     if letter in (*v.PROBABILITIES, *lookup.INDICATORS):
         inside = plain(brackets)
         meant = rf"\Pr({inside})" if letter in v.PROBABILITIES else rf"\mathbb{{1}}[{inside}]"
         raise TwoReadingsError(Form.CALL, head.place, meant, rf"{letter} \cdot \mathbb{{1}}[{inside}]")
     return None
+
+
+def bare_letter(head: s.Node) -> str:
+    return head.letter if isinstance(head, s.Name) and not head.below and not head.above else ""
 
 
 def expectation(known: Known, head: s.Name, after: list[s.Node]) -> Applied | None:
@@ -64,6 +88,8 @@ def expectation(known: Known, head: s.Name, after: list[s.Node]) -> Applied | No
 
 
 def after_the_bar(known: Known, parts: tuple[s.Node, ...]) -> tuple[s.Node, ...]:
+    if any(isinstance(each, s.Dots) for each in parts) and events.are_joint(known, parts):
+        return (events.joined(known, "and", parts),)
     return dots.in_list(known, parts, "column")
 
 
@@ -123,6 +149,10 @@ def script(known: Known, head: s.Name) -> s.Drawn | None:
             return None
         case (s.Drawn() as drawn,):
             return labelled(known, drawn)
+        case (s.Name(place, law, (), None),) if law not in known:  # the P of a line `random (x, y) \sim P`
+            values = filter(None, map(known.value, known.scope))
+            if line := next((each.drawn for each in values if each.drawn and each.drawn.law == law), None):
+                return replace(line, place=place)
     return s.Drawn(head.place, known.each(head.below), "")
 
 

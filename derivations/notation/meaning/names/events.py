@@ -1,11 +1,13 @@
 """Resolves events to conditions. A declared event is a random variable that is 1 where it happens."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 from derivations.notation import tree as t
 from derivations.notation.errors import NotationError
-from derivations.notation.meaning.names import lookup
+from derivations.notation.meaning.names import dots, lookup
 from derivations.notation.meaning.names.known import Known
 from derivations.notation.readings import Form
 from derivations.notation.syntax import nodes as s
@@ -86,26 +88,55 @@ def complement(condition: s.Node) -> s.Node:
 
 
 def operation(known: Known, syntax: s.Operation) -> s.Node:
-    place = syntax.place
-    if syntax.sign in v.OF_EVENTS:
-        total = known(*syntax.operands)
-        return (
-            s.Event(place, total)
-            if syntax.sign == r"\bigcap"
-            else s.Relation(place, (total, s.Number(place, "0")), (">",))
-        )
-    first, *others = operands = tuple(s.bare(known(each)) for each in syntax.operands)
-    if not all(map(lookup.is_condition, operands)):
-        raise NotationError("an operation on sets that are not events is out of the checker's reach", place)
+    place, (first, *others) = syntax.place, syntax.operands
     match syntax.sign:
+        case r"\bigcup" | r"\bigcap":
+            return of_all("or" if syntax.sign == r"\bigcup" else "and", known(first))
         case r"\neg":
-            return complement(first)
+            return complement(condition(known, first))
         case r"\setminus":
-            return s.Junction(place, "and", (first, *map(complement, others)))
+            return s.Junction(
+                place, "and", (condition(known, first), complement(joined(known, "or", others)))
+            )
         case r"\sqcup":
             disjoint = rf"assume {written(first)} \cap {written(others[0])} = \emptyset"
             known.trace.doubt(Form.EVENTS, place, r"\cup", disjoint)
-    return s.Junction(place, "and" if syntax.sign in (r"\cap", v.AND) else "or", operands)
+    return joined(known, "and" if syntax.sign in (r"\cap", v.AND) else "or", syntax.operands)
+
+
+def condition(known: Known, syntax: s.Node) -> s.Node:
+    if not lookup.is_condition(found := s.bare(known(syntax))):
+        raise NotationError(
+            "an operation on sets that are not events is out of the checker's reach", syntax.place
+        )
+    return found
+
+
+def are_joint(known: Known, parts: Sequence[s.Node]) -> bool:
+    """Whether a list is of events. Relations with only commas between them were made one by the parser."""
+    listed = [each for each in parts if not isinstance(each, s.Dots)]
+    by_name = [each for each in listed if is_event(known, each)]
+    is_one_list = len(parts) == 1 or bool(by_name) or len(listed) < len(parts)
+    return (
+        bool(listed) and is_one_list and all(each in by_name or lookup.is_condition(each) for each in listed)
+    )
+
+
+def joined(known: Known, word: Literal["and", "or"], parts: Sequence[s.Node]) -> s.Node:
+    """That all of them happen, or that one does. Dots may stand among them."""
+    items = [each if isinstance(each, s.Dots) else condition(known, each) for each in parts]
+    while places := [at for at, each in enumerate(items) if isinstance(each, s.Dots)]:
+        start, big, stop = dots.filled(known, items, places[0], "prod" if word == "and" else "sum")
+        items[start:stop] = [of_all(word, replace(big, body=s.Indicator(big.place, big.body)))]
+    return s.Junction(items[0].place, word, tuple(items)) if items[1:] else items[0]
+
+
+def of_all(word: str, total: s.Node) -> s.Node:
+    """From the product of their indicators, or for `or` from their sum."""
+    place = total.place
+    return (
+        s.Event(place, total) if word == "and" else s.Relation(place, (total, s.Number(place, "0")), (">",))
+    )
 
 
 def as_number(syntax: s.Node) -> s.Node:

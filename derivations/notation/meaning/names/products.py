@@ -105,7 +105,8 @@ def applied(known: Known, head: s.Node, after: list[s.Node]) -> Applied | None:
         return None
     if found := in_square_brackets(known, head, after) or with_a_script_between(known, head, following):
         return found
-    centre = call(known, head, brackets) or chance.event(known, head, brackets)
+    centre = chance.probability(known, head, brackets) or call(known, head, brackets)
+    centre = centre or chance.indicator(known, head, brackets)
     centre = centre or pointwise(known, head, brackets) or slopes.at_arguments(known, head, brackets)
     if centre:
         return Applied(around(known, following, centre))

@@ -46,14 +46,23 @@ def categorical(chances: Array) -> Law:
 
 
 def successes(trials: Array, chance: Array) -> Law:
-    """Its mean and its variance are said too, since they follow only by the binomial theorem."""
     n, p = trials.scalar, chance.scalar
     if not t.is_integer(n):
         raise ShapeError("the number of trials is a whole number, and comes first")
     law = by_chances((t.ZERO, n), lambda k: binomial(n, k) * p**k * (t.ONE - p) ** (n - k))
-    moments = n * p, n * p * (t.ONE - p) + (n * p) ** 2
+    return with_moments(law, n * p, n * p * (t.ONE - p))
+
+
+def uniform(low: t.Expr, high: t.Expr) -> Law:
+    count = high - low + 1
+    return with_moments(by_chances((low, high), lambda _: count**-1), (low + high) / 2, (count**2 - 1) / 12)
+
+
+def with_moments(law: Law, mean: t.Expr, variance: t.Expr) -> Law:
+    """They follow from its chances, but only by sums that the search would have to work out."""
     return Law(
-        law.domain, lambda x: [*law.claims(x), Claim(E(x), "=", moments[0]), Claim(E(x**2), "=", moments[1])]
+        law.domain,
+        lambda x: [*law.claims(x), Claim(E(x), "=", mean), Claim(E(x**2), "=", variance + mean**2)],
     )
 
 
@@ -75,7 +84,7 @@ def named_law(theory: Theory, tokens: list[Token], place: Place) -> Law | None:
     inside = tokens[start + 1 : -1] if tokens[start].text == "(" else tokens[start:]
     runs = split(inside, ",")[0]
     if name in UNIFORM and len(runs) == 1 and (values := region(theory, inside, place).span):
-        return by_chances(values, lambda _: t.ONE / (values[1] - values[0] + 1))
+        return uniform(*values)
     if (name, len(runs)) not in LAWS:
         return None
     parameters = [theory.array(run, place) for run in runs]
