@@ -40,11 +40,13 @@ PROVED = [
     r"show \int_0^1 \nabla J(u + t v)^T v \,dt = J(u + v) - J(u)",
     DENSITY + r"show \int (a x + b) f(x) dx = a \int x f(x) dx + b",
     DENSITY + r"assume \int h(x, z) dx = 1 for z \in \R; show \int \int h(x, z) f(z) \,dz \,dx = 1",
+    LATENT + r"show \log Z \ge \E_{b \sim f}[\log h(a, b)] - \E_{f(b)}[\log f(b)]",
     LATENT + r"show \log Z \ge \int f(z) \log \frac{h(a, z)}{f(z)} dz",
     r"let d \in \N; let p: \R^d \to \R; let A \in \R^{d \times d}; "
     r"show \int_{\R^d} A \mathbf{x} p(\mathbf{x}) d\mathbf{x} = A \int_{\R^d} u p(u) du",
 ]
 REFUTED = [
+    DENSITY + r"show \E_{a \sim f}[a^2] = (\E_{a \sim f}[a])^2",
     r"show \int_0^2 u e^{u^2} du = e^4 - 1",
     r"show \int_0^\infty x e^{-3 x} dx = \frac13",
     r"show \int_0^1 \cos x \,dx = -\sin x \Big|_0^1",

@@ -264,7 +264,7 @@ REFUSED = [
     (SAMPLE, r"\E[Z \mid \mu = 1] = 1", "nothing in this event is random"),
     (LATENT + "define c := z_1", r"\E_{z_1 \sim q}[c] = c", "would hide the `z`"),
     (LATENT, r"\E_{z_1 \sim q}[z_n] = 1", "a subscript does not fit"),
-    (LATENT + r"let t \in \R", r"\E_{t \sim q}[t] = 1", "a mean under a density"),
+    (LATENT + r"random t \in \R", r"\E_{t \sim q}[t] = 1", "a mean under a density"),
     (LATENT + r"random t \in 1..K", r"\E_{t \sim q}[t] = \E[t]", "with `let`"),
     (RISK, "R(c) = 0", "the name of a function"),
     (RISK + "define r := f(c)\ndefine Q(f) := r + f(0)", "Q(g) = 0", "depends on the outer `f`"),

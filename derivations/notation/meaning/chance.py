@@ -1,6 +1,7 @@
 """The meaning of expectations, variances and probabilities. Each is a mean over the outcomes."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from derivations.notation import tree as t
 from derivations.notation.errors import NotationError
@@ -18,7 +19,7 @@ from derivations.notation.syntax.writer import written
 def statistic(context: Context, syntax: s.Function) -> Array:
     script = syntax.over
     if script and script.mass and len(syntax.arguments) == 1 and not syntax.given + syntax.parameters:
-        return weighted_mean(context, script.variables, script.mass, *syntax.arguments)
+        return weighted_mean(context, script, script.mass, *syntax.arguments)
     operands = [
         scalar(truth(context, each)) if syntax.name == "Pr" else context.array(each)
         for each in syntax.arguments
@@ -35,17 +36,20 @@ def statistic(context: Context, syntax: s.Function) -> Array:
     raise ShapeError(f"{len(operands)} is not the number of arguments that this function takes")
 
 
-def weighted_mean(context: Context, variables: tuple[s.Node, ...], mass: s.Node, operand: s.Node) -> Array:
-    """A sum, which is defined only where no mass is negative, and they add up to 1."""
+def weighted_mean(context: Context, script: s.Drawn, mass: s.Node, operand: s.Node) -> Array:
+    """A sum or an integral, which is defined only where no mass is negative, and they add up to 1."""
+    variables = script.variables
     place, indices = mass.place, tuple(written(s.whole(each)) for each in variables)
 
     def by_letter(syntax: s.Node) -> s.Node:  # a member such as z_n lends the sum its letter
         return s.whole(syntax) if syntax in variables else s.rebuilt(syntax, by_letter)
 
-    def total(term: s.Node) -> s.Big:
+    def total(term: s.Node) -> s.Node:
         big = s.Big(place, "sum", indices, None, None, None, by_letter(term))
         check_hidden(context.scope, big)
-        return big
+        for region in script.regions:
+            term = replace(region, body=term)
+        return term if script.regions else big
 
     context.trace.note(Form.IMPLIED_RANGE, f"the mean needs {written(mass)} to be a distribution")
     is_a_law = s.Relation(place, (total(mass), s.Number(place, "1"), total(s.Bars(place, mass))), ("=", "="))

@@ -227,6 +227,7 @@ class Drawn(Placed):
     law: str
     mass: "Node | None" = field(default=None, compare=False)
     given: tuple["Node", ...] = ()  # the x of `y \mid x`
+    regions: tuple["Integral", ...] = ()  # if the law is a density, an integral of 1 over each variable
 
 
 @node

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import permutations
 
-from derivations.checker.kernel import integrals
+from derivations.checker.kernel import integrals, rules
 from derivations.checker.kernel.context import Context, Prover, Theorem
 from derivations.checker.kernel.wellformed import UndefinedError
 from derivations.checker.search import lemmas, primitives, trees
 from derivations.checker.search.direct import directly
+from derivations.checker.search.rewriting import with_values
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim
 
@@ -24,12 +26,22 @@ def under_one_integral(context: Context, claim: Claim, then: Prover) -> Theorem 
         is_nested = any(own <= each.free for each in trees.in_sight(t.Integral, term.gap))
         return (under_one_integral(inner, term, then) if is_nested else None) or then(inner, term)
 
+    if (plain := unguarded(claim.gap)) != claim.gap:
+        lemma = under_one_integral(context, Claim(plain, claim.sign), then)
+        same = lemma and with_values(context, Claim(claim.gap, "=", plain), t.Integral, rules.algebra)
+        return lemma and same and lemmas.by_arithmetic(context, claim, [lemma, same])
     for whole in gatherings(context, claim) if claim.sign != "≠" else ():
         with suppress(UndefinedError):
             lemma = integrals.pointwise(context, whole, claim.sign, inside)
-            if theorem := lemma and lemmas.supposing(context, claim, [lemma], directly):
+            if theorem := lemma and closed_by(context, claim, lemma):
                 return theorem
     return None
+
+
+def closed_by(context: Context, claim: Claim, lemma: Theorem) -> Theorem | None:
+    """The two are usually the same, once each density's integral is put in."""
+    theorem = with_values(context, claim, t.Integral, partial(rules.algebra, lemmas=[lemma]))
+    return theorem or lemmas.supposing(context, claim, [lemma], directly)
 
 
 def by_parts(context: Context, claim: Claim) -> Theorem | None:
@@ -87,6 +99,14 @@ def gatherings(context: Context, claim: Claim) -> Iterator[t.Integral]:
         if claim.sign != "=" and trees.has(claim.gap, t.Log):
             terms[:0] = [each + a - b for each in terms for a, b in permutations(densities, 2)]
         yield from (replace(region, term=t.Lambda((name,), each)) for each in terms)
+
+
+def unguarded(expr: t.Expr) -> t.Expr:
+    """Without the condition that a mean under a density carries, that the density is one."""
+    match expr:
+        case t.Cases((_,), (value,)):
+            return value
+    return expr if isinstance(expr, t.Lambda) else expr.map(unguarded)
 
 
 def region_of(whole: t.Integral) -> t.Integral:

@@ -3,6 +3,7 @@ r"""Resolves the script of a mean under a defined law, such as `\mathbb{E}_{z \s
 from dataclasses import replace
 
 from derivations.notation.errors import NotationError
+from derivations.notation.meaning.names import integrals
 from derivations.notation.meaning.names.known import Known
 from derivations.notation.meaning.scope import Formula
 from derivations.notation.syntax import nodes as s
@@ -24,6 +25,10 @@ def weights(known: Known, mean: s.Name) -> tuple[s.Drawn, Known] | None:
         return None
     if any(isinstance(each, s.Condition) for argument in arguments for each in s.walk(argument)):
         raise NotationError("give the law its arguments by their values, with no `=`", place)
+    regions = tuple(over_its_set(known, each) for each in names if is_continuous(known, each))
+    if 0 < len(regions) < len(names):
+        raise NotationError("a law of both whole and real numbers is out of the checker's reach", place)
+    known = replace(known, local={**known.local, **{each.variable: False for each in regions}})
     new = [each.letter for each in names if isinstance(each, s.Name) and not known.readings(each)]
     known = replace(known, local={**known.local, **dict.fromkeys(new, True)})
     variables = known.each(names)
@@ -32,7 +37,17 @@ def weights(known: Known, mean: s.Name) -> tuple[s.Drawn, Known] | None:
         raise NotationError(f"this is not a law of `{listed(names)}` alone: name all that it draws", place)
     for each in variables:
         check_drawn(known, each)
-    return s.Drawn(place, variables, written(mass), mass), known
+    return s.Drawn(place, variables, written(mass), mass, regions=regions), known
+
+
+def is_continuous(known: Known, name: s.Node) -> bool:
+    value = known.value(written(name))
+    return bool(value and integrals.is_real(value) and not value.array.is_random)
+
+
+def over_its_set(known: Known, name: s.Node) -> s.Integral:
+    letter = written(name)
+    return integrals.integral(known, s.Integral(name.place, letter, s.Number(name.place, "1"), over=letter))
 
 
 def is_law_of(known: Known, mass: s.Node, variables: tuple[s.Node, ...]) -> bool:
@@ -51,6 +66,8 @@ def check_drawn(known: Known, variable: s.Node) -> None:
         raise NotationError("the script of a mean names variables", variable.place)
     value = known.value(whole.name)
     if value and not value.span:
-        raise NotationError("a mean under a density is out of the checker's reach", whole.place)
+        raise NotationError(
+            rf"to take a mean under a density, write `let {whole.name} \in \mathbb{{R}}`", whole.place
+        )
     if value and value.array.is_random:
         raise NotationError(f"this gives `{whole.name}` its law: declare it with `let`", whole.place)
