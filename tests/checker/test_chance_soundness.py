@@ -103,7 +103,7 @@ def test_a_proved_sign_of_a_conditional_mean_is_its_sign(random):
     squared = type(mean)(
         *t.OUTCOMES, t.Lambda(mean.term.names, random.choice([term**2, t.Abs(term)])), *mean.fields[3:]
     )
-    claim = at_every_outcome(squared, random.choice("≥≥≥>"), random.choice([t.ZERO, mean, mean**2]))
+    claim = at_every_outcome(squared, random.choice("≥≥≥≥≥>"), random.choice([t.ZERO] * 4 + [mean, mean**2]))
     session.budget.refill(6_000)
     with suppress(*GIVE_UP):
         if prover.prove(blind(session), claim):
