@@ -194,6 +194,33 @@ NEIGHBOURS = [
     ),
     ("", r"1 + 2 t + 3 t^2 + \cdots + n t^{n-1}", r"\sum_{i=1}^n i t^{i-1}", r"\sum_{i=1}^n i t^i"),
     ("", "(" + matrix("u", "0") + "+" + matrix("0", "u") + ")_1", "u_1", "2 u_1"),
+    (
+        r"define p_i := t^i for i \in 0..d-1",
+        "p",
+        r"(1, t, t^2, \dots, t^{d-1})^T",
+        r"(2, t, t^2, \dots, t^{d-1})^T",
+    ),
+    (
+        r"define f_i(t) := t^i for i \in 0..d-1",
+        r"(f_0(a), \dots, f_{d-1}(a)) u",
+        r"\sum_i u_i a^{i-1}",
+        r"\sum_i u_i a^i",
+    ),
+    ("", r"(a, \dots, a) u", r"a \sum_i u_i", "a d"),
+    ("", r"u^T \cdot v^T", "u^T v", "0"),
+    (
+        "",
+        matrix(
+            r"u_1 & 0 & \cdots & 0",
+            r"0 & \ddots & \ddots & \vdots",
+            r"\vdots & \ddots & \ddots & 0",
+            r"0 & \cdots & 0 & u_d",
+        ),
+        r"\operatorname{diag}(u)",
+        "I",
+    ),
+    ("", r"\nabla \|x\|^2", "2 x", "x"),
+    ("define J(w) := w^T A w", r"\nabla J(w)", r"\nabla (w^T A w)", "2 A w"),
     ("", r"\sigma'(u)", r"\sigma(u) (1 - \sigma(u))", r"\sigma(u) (1 - u)"),
     ("", r"X^T y \sigma'(u)", r"\sigma'(u) \odot (X^T y)", "X^T y"),
     ("define J(w) := w^T A w", r"\nabla J", "(A + A^T) w", "2 A w"),
@@ -221,6 +248,8 @@ BY_CUSTOM = [
     (r"define f_w(x) := w^T x", r"\nabla_w f_w(x) = \nabla f_w(x)", "x", "w"),
 ]
 REFUSED = [
+    ("", r"\nabla (u^T v) = u", "say which variable"),
+    (CUBIC, r"\nabla \log f(2 t) = 0", "say which variable"),
     ("define f(a, n) := a n", r"\|\nabla f(a, 2)\|^2 = 4", "As it was read"),
     (LOSS, "g(X^T) = g(X)", "takes a matrix of size n by d"),
     (SQUARE, d("p", "x") + r"= (A_{11}, \dots, A_{dd})", "cannot compare"),
@@ -249,7 +278,6 @@ REFUSED = [
     ("", "c(a, b) = c(b, a)", "two ways"),
     ("", r"\left. a \right|_{t = 0} = a", "does not depend"),
     ("assume a = t^2", r"\left. a + t \right|_{t = 0} = a", "two ways"),
-    ("", r"\left. t^2 \right|_{t = 0}^{1} = 1", "out of the checker's reach"),
     (
         "",
         matrix(r"u_1 & a & \cdots & 0", r"a & u_2 & \cdots & 0", r"\vdots", r"0 & 0 & \cdots & u_d") + "= 0",

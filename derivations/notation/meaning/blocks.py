@@ -108,17 +108,18 @@ def by_bands(index: t.Expr, parts: list[Band], value: Callable[[int, t.Expr], t.
 
 
 def total(parts: list[Band]) -> Band:
-    """The axis of bands that lie side by side, with its size as an author would declare it."""
+    """The axis of bands that lie side by side."""
     if len(parts) == 1:
         return parts[0]
     if any(each and each[0] != t.ONE for each in parts):
         raise ShapeError("the blocks of a matrix count from 1")
-    terms = [
-        multiple_of(term, times)
-        for term, times in arrays.coefficients(t.Add(tuple(map(thickness, parts)))).items()
-        if times
-    ]
-    return t.ONE, arrays.tidy_size(t.Add(tuple(terms)))
+    return t.ONE, as_declared(t.Add(tuple(map(thickness, parts))))
+
+
+def as_declared(size: t.Expr) -> t.Expr:
+    """With its terms collected, as an author would write it."""
+    terms = [multiple_of(term, times) for term, times in arrays.coefficients(size).items() if times]
+    return arrays.tidy_size(t.Add(tuple(terms))) if terms else t.ZERO
 
 
 def multiple_of(term: str | t.Expr, times: t.Rational) -> t.Expr:

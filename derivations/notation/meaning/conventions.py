@@ -31,6 +31,11 @@ class Listed(Enum):
     ROW = "a list in brackets is a row"
 
 
+class Origin(Enum):
+    ONE = "a list with dots counts its entries from 1"
+    ZERO = "a list with dots counts its entries from 0"
+
+
 class TwoRows(Enum):
     BINOMIAL = "two whole numbers, one above the other, are a binomial coefficient"
 

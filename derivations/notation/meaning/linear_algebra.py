@@ -26,10 +26,10 @@ def product(factors: Sequence[Array], signs: Sequence[str]) -> Array:
 
 
 def dotted(factors: Sequence[Array], signs: Sequence[str]) -> tuple[Array, Array] | None:
-    """The two columns that a dot stands between, if the product is an inner one."""
+    """The two columns or rows that a dot stands between, if the product is an inner one."""
     for cut in (at for at, sign in enumerate(signs) if sign == r"\cdot"):
         left, right = attempted(chained, factors[:cut]), attempted(chained, factors[cut:])
-        if left and right and left.layout == right.layout == "r":
+        if left and right and left.layout == right.layout in ("r", "c"):
             return left, right
     return None
 

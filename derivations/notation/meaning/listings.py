@@ -11,7 +11,7 @@ from derivations.notation.meaning import arrays, blocks, conditions, linear_alge
 from derivations.notation.meaning.arrays import Array, ShapeError
 from derivations.notation.meaning.blocks import Band
 from derivations.notation.meaning.context import Context
-from derivations.notation.meaning.conventions import Listed, TwoRows
+from derivations.notation.meaning.conventions import Listed, Origin, TwoRows
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.conditions import is_listed
@@ -27,6 +27,8 @@ class Written(NamedTuple):
     def array(self, context: Context, heights: Sequence[Band] = (), widths: Sequence[Band] = ()) -> Array:
         """With the bands of its neighbours. One band alone says nothing, as it may be a number's."""
         syntax, cells = self
+        if len(cells) == 1 and cells[0].layout:
+            return cells[0]
         if not any(cell.layout for cell in cells):
             return of_numbers(context, syntax, [cell.scalar for cell in cells])
         zeros = s.Constant(syntax.place, "zeros")
@@ -118,7 +120,7 @@ def bracketed(context: Context, syntax: s.Brackets) -> Array:
         return in_rows(context, syntax)
     cells = [*map(context.array, syntax.parts)]
     if has_a_run(syntax):
-        row = blocks.written([cells])
+        row = recounted(context, blocks.written([cells]), Origin.ZERO, -1)
         is_turned = row.layout == "c" and context.conventions.answer(Listed) == Listed.COLUMN
         return linear_algebra.transpose(row) if is_turned else row
     check_not_a_product(context, syntax, cells)
@@ -138,7 +140,25 @@ def transposed(context: Context, syntax: s.Brackets) -> Array:
         return linear_algebra.transpose(in_rows(context, syntax))
     if {cell.layout for cell in cells} == {"", "r"} and arrays.ZERO not in cells:
         return blocks.written([[cell] for cell in cells])
-    return linear_algebra.transpose(blocks.written([cells]))
+    row = blocks.written([cells])
+    return linear_algebra.transpose(recounted(context, row, Origin.ZERO, -1) if has_a_run(syntax) else row)
+
+
+def recounted(context: Context, array: Array, origin: Origin, side: int) -> Array:
+    """A list with dots shows no origin, so it may take the one that the block needs."""
+    (low, high), first = array.axes[side], t.ONE if origin == Origin.ONE else t.ZERO
+    if low != (t.ZERO if origin == Origin.ONE else t.ONE) or context.conventions.answer(Origin) != origin:
+        return array
+    axes = [*array.axes]
+    axes[side] = first, blocks.as_declared(high + first - low)
+
+    def entry(*at: t.Expr) -> t.Expr:
+        indices = [*at]
+        indices[side] += low - first
+        return array.entry(*indices)
+
+    context.trace.note(Form.DOTS, origin.value)
+    return arrays.build(array.layout, tuple(axes), entry)
 
 
 def in_rows(context: Context, syntax: s.Brackets) -> Array:

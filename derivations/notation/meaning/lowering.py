@@ -22,6 +22,7 @@ from derivations.notation.meaning import (
 )
 from derivations.notation.meaning.arrays import Array, ShapeError
 from derivations.notation.meaning.context import Context
+from derivations.notation.meaning.conventions import Origin
 from derivations.notation.meaning.derivatives.points import evaluated
 from derivations.notation.meaning.derivatives.slopes import slope
 from derivations.notation.meaning.names.known import core
@@ -79,6 +80,9 @@ def lower(context: Context, syntax: s.Node) -> Array | t.Expr:
             return derivatives.derivative(context, syntax)
         case s.Evaluated():
             return evaluated(context, syntax)
+        case s.Big(_, "column" | "row" as direction):
+            array = sums.big(context, syntax)
+            return listings.recounted(context, array, Origin.ONE, 0 if direction == "column" else -1)
         case s.Big():
             return sums.big(context, syntax)
         case s.Integral():

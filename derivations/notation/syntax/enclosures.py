@@ -176,7 +176,7 @@ def is_dots(cells: list[list[Token]]) -> bool:
 def dotted_row(cells: list[list[Token]], place: Place, parse: Parse) -> s.Node:
     if is_dots(cells):
         return s.Dots(place)
-    items = tuple(map(parse, cells))
+    items = tuple(s.Dots(place) if cell and is_dots([cell]) else parse(cell) for cell in cells)
     if any(isinstance(each, s.Dots) for each in items):
         return s.Listing(place, "row", items)
     return s.Matrix(place, items, len(items)) if len(items) > 1 else items[0]

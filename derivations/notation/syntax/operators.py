@@ -114,6 +114,8 @@ def gradient(cursor: Cursor, command: Token, parse: Parse) -> s.Node | Prefix:
         return found
     if below:
         return open_derivative(place, f"{command.text}_", (s.bare(parse(below)),) * order)
+    if command.text == r"\nabla" and not starts_name(cursor.token) and not cursor.at("", *v.TIMES):
+        return open_derivative(place, r"\nabla_", (s.Constant(place, "dot"),) * order)  # by what it holds
     function = name(cursor, parse) if command.text == r"\nabla" and starts_name(cursor.token) else None
     if isinstance(function, s.Transposed) and isinstance(function.base, s.Name):
         return replace(function, base=s.Gradient(place, order, function.base))

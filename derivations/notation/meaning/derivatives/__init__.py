@@ -29,7 +29,7 @@ from derivations.notation.meaning.derivatives.jacobians import (
     differentiate,
     laid_out,
 )
-from derivations.notation.meaning.derivatives.slopes import at_an_iterate
+from derivations.notation.meaning.derivatives.slopes import at_an_iterate, only_variable
 from derivations.notation.meaning.derivatives.targets import (
     Target,
     is_across,
@@ -45,6 +45,8 @@ from derivations.notation.syntax.writer import plain, written
 
 
 def derivative(context: Context, syntax: s.Derivative) -> Array:
+    if syntax.variables[0] == s.Constant(syntax.place, "dot"):
+        syntax = replace(syntax, variables=(only_variable(context, syntax),) * len(syntax.variables))
     variable, *others = syntax.variables
     if others and untransposed(others[0]) == untransposed(variable):
         variable = others[0] = untransposed(variable)

@@ -21,7 +21,7 @@ from derivations.notation.meaning.derivatives.targets import (
     target_of,
 )
 from derivations.notation.meaning.names.subjects import stem
-from derivations.notation.meaning.scope import Arbitrary, Differentiation, Formula
+from derivations.notation.meaning.scope import Arbitrary, Differentiation, Formula, Value
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import plain, written
@@ -32,6 +32,8 @@ def slope(context: Context, syntax: s.Call) -> Array:
     """The derivative, gradient or Hessian of a function, at its arguments."""
     function, arguments = context.scope[syntax.name], [*map(context.array, syntax.arguments)]
     assert isinstance(function, Formula | Arbitrary), "only a function's name is resolved to a call"
+    if len(arguments) == 1 and isinstance(point := syntax.arguments[0], s.Variable) and not syntax.by_primes:
+        context.conventions.gradients.add(point.name)
     if (
         function.signature.inside > 1
         and not syntax.by_primes
@@ -114,6 +116,25 @@ def usual_variable(context: Context, syntax: s.Call) -> s.Variable | None:
         Form.AT_A_POINT, syntax.place, rf"\nabla_{{{named[0].name}}} {call}", rf"\nabla_v {call}"
     )
     return named[0]
+
+
+def only_variable(context: Context, syntax: s.Derivative) -> s.Variable:
+    r"""What a bare `\nabla` of an expression is by. A call in it at another point could mean that point."""
+    values = {name: context.scope.get(name) for name in sorted(calls.reached(context, syntax.body))}
+    names = [name for name, each in values.items() if isinstance(each, Value) and each.symbol]
+    if len(names) > 1 and context.conventions.answer(BareGradient):
+        names = [name for name in names if name in context.conventions.gradients]
+        context.trace.doubt(Form.AT_A_POINT, syntax.place, rf"\nabla_{{{', '.join(names)}}}", r"\nabla_v")
+    points = [
+        s.bare(point) for each in s.walk(syntax.body) if isinstance(each, s.Call) for point in each.arguments
+    ]
+    moving = {point for point in points if calls.reached(context, point) & {*names}}
+    if len(names) != 1 or moving - {s.Variable(syntax.place, names[0])}:
+        raise ShapeError(
+            r"say which variable is meant: write `\nabla_v f`, or `\nabla J(a)` for a function `J`"
+        )
+    context.trace.note(Form.AT_A_POINT, f"the gradient of {plain(syntax.body)} is by {names[0]}")
+    return s.Variable(syntax.place, names[0])
 
 
 def declared_slope(context: Context, syntax: s.Call, declared: Arbitrary, arguments: list[Array]) -> Array:

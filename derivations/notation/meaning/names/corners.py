@@ -29,36 +29,19 @@ def listing(known: Known, syntax: s.Listing) -> s.Node:
 
 
 def of_any_size(known: Known, syntax: s.Listing) -> s.Node | None:
-    r"""One entry repeated is a multiple of `\mathbf{1}`, and one down a diagonal a multiple of `I`."""
+    """One number down the diagonal, with zeros round it, is a multiple of `I`."""
     place, zero = syntax.place, s.Number(syntax.place, "0")
-    items = [each for each in syntax.items if not isinstance(each, s.Dots)]
-    if (
-        len(items) > 1
-        and len({*items}) == 1
-        and isinstance(items[0], s.Number)
-        and len(items) < len(syntax.items)
-    ):
-        ones = s.Constant(place, "ones")
-        return s.Brackets(
-            place,
-            (s.product([items[0], ones if syntax.direction == "column" else s.Transposed(place, ones)]),),
-        )
     cells = written_cells(syntax)
     diagonal = [cell for (down, across), cell in cells.items() if down == across]
     others = {cell for (down, across), cell in cells.items() if down != across}
-    if len(diagonal) > 1 and len({*diagonal}) == 1 and others == {zero} and is_a_number(known, diagonal[0]):
+    if (
+        len(diagonal) > 1
+        and len({*diagonal}) == 1
+        and others == {zero}
+        and dots.is_a_number(known, diagonal[0])
+    ):
         return s.Brackets(place, (s.product([known(diagonal[0]), s.Constant(place, "identity")]),))
     return None
-
-
-def is_a_number(known: Known, entry: s.Node) -> bool:
-    """Whether it plainly is one, and no block."""
-    resolved = [*s.walk(known(entry))]
-    values = [known.value(each.name) for each in resolved if isinstance(each, s.Variable)]
-    is_plain = all(
-        isinstance(each, s.Number | s.Variable | s.Power | s.Fraction | s.Negated) for each in resolved
-    )
-    return is_plain and all(each and not each.array.layout for each in values)
 
 
 def by_corners(known: Known, syntax: s.Listing) -> s.Node | None:
@@ -78,10 +61,13 @@ def by_corners(known: Known, syntax: s.Listing) -> s.Node | None:
         return None
     if any(mentions(each, size.name) for each in (upper, lower)) and not mentions(diagonal.term, size.name):
         return None  # as in a corner r^{n - 1}, which is no constant
-    gap = syntax.items.index(s.Dots(place))
+    gaps = [at for at in range(last) if (at, at) not in cells]
 
     def index(at: int) -> s.Node:
-        return s.Number(place, str(at + 1)) if at < gap else dots.plus(size, at - last)
+        """Where the dots pass there is none, so only a constant can stand there."""
+        if at < gaps[0]:
+            return s.Number(place, str(at + 1))
+        return dots.plus(size, at - last) if at > gaps[-1] else s.Dots(place)
 
     for (down, across), cell in cells.items():
         pattern = diagonal.term if down == across else upper if down < across else lower
@@ -97,21 +83,14 @@ def by_corners(known: Known, syntax: s.Listing) -> s.Node | None:
 
 
 def written_cells(syntax: s.Listing) -> dict[tuple[int, int], s.Node]:
-    """By row and column, if the matrix is written square, with dots in one row and the same column."""
-    gaps = [at for at, row in enumerate(syntax.items) if isinstance(row, s.Dots)]
+    """By row and column, if the matrix is written square, with dots on its diagonal."""
     cells: dict[tuple[int, int], s.Node] = {}
     for down, row in enumerate(syntax.items):
-        if down in gaps:
-            continue
         items = row.items if isinstance(row, s.Listing) else row.entries if isinstance(row, s.Matrix) else ()
-        if len(gaps) != 1 or len(items) != len(syntax.items):
+        if len(items) != len(syntax.items) and not isinstance(row, s.Dots):
             return {}
-        if not isinstance(items[gaps[0]], s.Dots) and items[gaps[0]] != s.Number(row.place, "0"):
-            return {}
-        for across, cell in enumerate(items):
-            if not isinstance(cell, s.Dots):
-                cells[down, across] = cell
-    return cells
+        cells |= {(down, across): cell for across, cell in enumerate(items) if not isinstance(cell, s.Dots)}
+    return {} if all((at, at) in cells for at in range(len(syntax.items))) else cells
 
 
 def typical(corner: s.Node, indices: dict[s.Node, s.Node]) -> s.Node | None:

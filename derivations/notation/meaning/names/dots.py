@@ -94,7 +94,11 @@ def in_list(known: Known, parts: tuple[s.Node, ...], operator: s.Operator) -> tu
     is_from_one = big.low == s.Number(big.place, "1") and in_a_subscript(big.body, *big.indices)
     if (start, stop) == (1, len(items)) and is_from_one and isinstance(items[0], s.Number | s.Variable):
         return (with_entry_zero(known, items[0], big),)
-    firsts = ("0", "1") if isinstance(big.body, s.Entry) or operator in ("max", "min") else ("1",)
+    firsts = (
+        ("0", "1")
+        if isinstance(big.body, s.Entry | s.Call) or operator in ("max", "min")
+        else ("1",)
+    )
     if (start, stop) != (0, len(items)) or not isinstance(big.low, s.Number) or big.low.digits not in firsts:
         raise OffPatternError(big.place)
     return (big,)
@@ -102,6 +106,12 @@ def in_list(known: Known, parts: tuple[s.Node, ...], operator: s.Operator) -> tu
 
 def in_blocks(known: Known, parts: tuple[s.Node, ...], operator: s.Operator) -> tuple[s.Node, ...]:
     r"""As `in_list`, but other parts may stand beside a run, as in `u_1, \dots, u_d, 1`."""
+    match [part for part in parts if not isinstance(part, s.Dots)]:
+        case [one, *others] if (
+            {*others} == {one} and len(others) + 1 < len(parts) and is_a_number(known, one)
+        ):
+            ones = s.Constant(one.place, "ones")  # one number, repeated to whatever size fits
+            return (s.product([known(one), ones if operator == "column" else s.Transposed(one.place, ones)]),)
     with suppress(OffPatternError):
         return in_list(known, parts, operator)
     items = [with_commas(known, known(part)) for part in parts]
@@ -111,6 +121,16 @@ def in_blocks(known: Known, parts: tuple[s.Node, ...], operator: s.Operator) -> 
             raise OffPatternError(big.place)
         items[start:stop] = [big]
     return tuple(items)
+
+
+def is_a_number(known: Known, entry: s.Node) -> bool:
+    """Whether it plainly is one, and no block."""
+    resolved = [*s.walk(known(entry))]
+    values = [known.value(each.name) for each in resolved if isinstance(each, s.Variable)]
+    is_plain = all(
+        isinstance(each, s.Number | s.Variable | s.Power | s.Fraction | s.Negated) for each in resolved
+    )
+    return is_plain and all(each and not each.array.layout for each in values)
 
 
 def with_last_in_pattern(known: Known, items: list[s.Node], at: int) -> list[s.Node]:
