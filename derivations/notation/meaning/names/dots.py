@@ -94,11 +94,7 @@ def in_list(known: Known, parts: tuple[s.Node, ...], operator: s.Operator) -> tu
     is_from_one = big.low == s.Number(big.place, "1") and in_a_subscript(big.body, *big.indices)
     if (start, stop) == (1, len(items)) and is_from_one and isinstance(items[0], s.Number | s.Variable):
         return (with_entry_zero(known, items[0], big),)
-    firsts = (
-        ("0", "1")
-        if isinstance(big.body, s.Entry | s.Call) or operator in ("max", "min")
-        else ("1",)
-    )
+    firsts = ("0", "1") if isinstance(big.body, s.Entry | s.Call) or operator in ("max", "min") else ("1",)
     if (start, stop) != (0, len(items)) or not isinstance(big.low, s.Number) or big.low.digits not in firsts:
         raise OffPatternError(big.place)
     return (big,)
