@@ -26,6 +26,18 @@ define A_i := A_{i,:} for i \in 1..n
 let y^{(i)}, z^{(i)} \in \R for i \in 1..n
 define L(y \mid t) := \sum_i t y^{(i)}
 """
+SETS = r"""
+let d \in \N
+let w \in \R^d \setminus \{0\}
+let S \in \mathbb{S}^d_{++}
+let u \in \R^d
+let a, b \in \R
+define T := 2 S
+define y := e^{2 a}
+let L: \R \times \R \to \R
+define g(b) := \min_a L(a, b)
+define h(a) := \max_b L(a, b)
+"""
 LAWS = r"""
 let m \in \N
 let a, b \in \R_{>0}^m
@@ -60,6 +72,24 @@ define h(x) := \arg\max_y p(y \mid x)
         (ROWS, r"L(z \mid 2) = 2 \sum_i y^{(i)}", "invalid"),
         (LAWS, r"D(q(z) \| p(z \mid x)) = \sum_z a_z (\log a_z - \log b_z - x)", "proved"),
         (LAWS, r"D(q(z) \| p(z \mid x)) = D(p(z \mid x) \| q(z))", "refuted"),
+        (SETS, r"\arg\max_w \frac{w^T T w}{w^T w} = \arg\max_w \frac{w^T S^T w}{w^T w}", "proved"),
+        (SETS, r"\arg\max_u \frac{u^T T u}{u^T u} = \arg\max_u \frac{u^T S u}{u^T u}", "invalid"),
+        (SETS, r"\arg\max_S \log \det S = \arg\min_S -\log \det S", "proved"),
+        (SETS, r"w_1 \ne 0", "refuted"),
+        (SETS, r"w^T S w > 0, \quad 1 + 1 = 2", "proved"),
+        (SETS, r"|a| = a, \quad a \ge 0", "invalid"),
+        (SETS, r"w^T S w > 0\ s.t.\ w \ne 0", "proved"),
+        (SETS, "y' = (e^{2 a})' = 2 y", "proved"),
+        (SETS, "(a^2)' = v", "invalid"),
+        (SETS, r"g(b) = \min_a L(a, b) \le L(1, b)", "proved"),
+        (SETS, r"\max_b g(b) \le \min_a h(a)", "proved"),
+        (SETS, r"g(b) \ge L(1, b)", "refuted"),
+        (SETS, "g(1) = g(b)", "invalid"),
+        (
+            "let x_i^{(j)} \\in \\R for i \\in 1..3, j \\in 1..2",
+            r"\|x_3\|^2 = \sum_j (x_3^{(j)})^2",
+            "proved",
+        ),
         (LAWS, r"h(x) = \arg\max_y \log b_y", "proved"),
         (LAWS, "h(x) = h(0)", "invalid"),
         ("random X, Y \\in \\R\ndefine H(X) := 1\ndefine H(Y) := 2", "H(X) + H(Y) = 3", "proved"),

@@ -108,7 +108,10 @@ def test_declaring_a_name_that_a_block_does_not_use_changes_nothing_but_may_refu
     for text in [*idioms * len(UNUSED), *CORPUS]:
         name = random.choice([*UNUSED])
         is_the_constant = name in ("e", r"\delta") and re.search(r"\be\b(?!\^\{-)", text)
-        with_name = None if is_the_constant else meaning(f"let {name} \\in {UNUSED[name]}\n{text}")
+        is_a_family = f"{name}^{{(" in text or f"{name}_" in text  # which then takes another symbol
+        with_name = (
+            None if is_the_constant or is_a_family else meaning(f"let {name} \\in {UNUSED[name]}\n{text}")
+        )
         if with_name and (without := meaning(text)):
             assert with_name == without, (name, text)
             compared += 1

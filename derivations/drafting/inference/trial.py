@@ -347,6 +347,8 @@ class Trial(Algebra):
         r"""In `\nabla_w J(w)^T v`, it is the gradient that is transposed."""
         if unknown := self.undefined_subject(derivative, scope):
             raise UnreadableError(f"`{unknown}` is differentiated, and has no definition")
+        if not derivative.variables:
+            return self.shape(derivative.body, scope)
         variables = self.shapes(derivative.variables, scope)
         self.wants(variables[0], 1, 2, cost=UNUSUAL * (derivative.mark == r"\nabla_"))
         first, *rest = s.side_by_side(derivative.body)

@@ -40,7 +40,7 @@ def entry(context: Context, syntax: s.Entry) -> Array | t.Expr:
         return found
     array = context.family(s.bare(syntax.base))
     if not syntax.above:
-        return subscripted(context, array, syntax)
+        return subscripted(context, by_its_lower_index(context, syntax.base, array), syntax)
     if "^" in array.layout:
         member = pick(array, indices(context, syntax.above, array.layout.count("^")))
         return subscripted(context, member, syntax)
@@ -53,6 +53,13 @@ def entry(context: Context, syntax: s.Entry) -> Array | t.Expr:
         )
     context.trace.note(Form.ITERATE, f"{written(syntax)} is a power")
     return t.Power(base.scalar, context.number(exponent))
+
+
+def by_its_lower_index(context: Context, name: s.Node, array: Array) -> Array:
+    """Of numbers that were declared as x_i^{(j)}, x_i is a column over j."""
+    if array.layout != "^r" or not isinstance(name, s.Variable) or not context.value(name.name).indices.below:
+        return array
+    return arrays.build("_r", array.axes[::-1], lambda i, j: array.entry(j, i))
 
 
 def looks_like_an_index(context: Context, syntax: s.Node) -> bool:
@@ -252,7 +259,8 @@ def transposed(context: Context, syntax: s.Transposed) -> Array | t.Expr:
     base = syntax.base
     if isinstance(base, s.Brackets) and listings.is_a_list(base) and not syntax.inverts:
         return listings.transposed(context, base)
-    array, has_t = context.array(base), syntax.is_letter and isinstance(context.scope.get("T"), Value)
+    array, named_t = context.array(base), context.scope.get("T")
+    has_t = syntax.is_letter and isinstance(named_t, Value) and not named_t.array.layout
     sign = "-" * syntax.inverts
     rewritings = rf"{atom(base)}^{{{sign}\top}}", rf"{atom(base)}^{{{sign}1 \cdot T}}"
     if array.layout:

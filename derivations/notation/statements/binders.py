@@ -43,7 +43,8 @@ class Binder:
         theory, where = self.theory, declared_region(self.theory, name)
         best = {link.place for link in theory.best_points}  # to be the best point narrows nothing
         hypotheses = (link.claim for link in theory.hypotheses if link.place not in best)
-        is_narrowed = sum(name in each.free for each in hypotheses) > len(where.bounds)
+        declared = where.bounding(arrays.variable(name, where.layout, where.axes))
+        is_narrowed = sum(name in each.free for each in hypotheses) > len(declared)
         if is_narrowed or all(each.name != name for each in theory.declared.variables):
             raise TwoReadingsError(Form.OPTIMUM, place, rf"{name} \in \mathbb{{R}}^d", f"{name} > 0")
         axes = (axis for each in theory.scope.values() if isinstance(each, Value) for axis in each.array.axes)

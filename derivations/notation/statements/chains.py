@@ -21,6 +21,7 @@ class Chain(NamedTuple):
 
     sides: list[list[Token]]
     links: list[Token]
+    may_be_a_condition: bool = False  # as the `x > 0` of `|x| = x, x > 0` may
 
     @property
     def is_logical(self) -> bool:
@@ -55,28 +56,35 @@ def conjoined(tokens: list[Token], line: Line, is_claimed: bool = False) -> list
     if is_a_list and line.keyword == "assume":
         return [Chain([name, *bound], signs) for name in listed]
     found = [relations(run, line) for run in runs]
-    for (before, after), mark in zip(pairwise(found), marks, strict=True):
-        if mark.text != v.AND and could_be_more_than_and(before, after, is_claimed):
-            both = rf"... \text{{ and }} {latex(after.sides[0])} ..."
-            raise TwoReadingsError(Form.ROWS, mark.place, both, "assume ...")
+    for at, mark in enumerate(marks, 1):
+        before, after = found[at - 1 : at + 1]
+        if mark.text != v.AND and could_be_more_than_and(before, after):
+            raise parted_by_a_comma(after)
+        is_of_names = all(link.text == "=" for link in after.links) and not is_a_number(after.sides[-1])
+        found[at] = after._replace(may_be_a_condition=is_claimed and mark.text != v.AND and not is_of_names)
     return found
+
+
+def parted_by_a_comma(chain: Chain) -> TwoReadingsError:
+    both = rf"... \text{{ and }} {latex(chain.sides[0])} ..."
+    return TwoReadingsError(Form.ROWS, (chain.sides[0] or chain.links)[0].place, both, "assume ...")
+
+
+def is_a_number(tokens: list[Token]) -> bool:
+    return all(token.is_number or token.text == "-" for token in tokens)
 
 
 def is_a_name(tokens: list[Token]) -> bool:
     return bool(tokens) and starts_name(tokens[0]) and not split(tokens, "+", "-", v.DOTS)[1]
 
 
-def could_be_more_than_and(before: Chain, after: Chain, is_claimed: bool) -> bool:
-    r"""After a claim, `, x > 0` may be its condition. In `0 \le a, b \le 1` the bounds may be for both."""
+def could_be_more_than_and(before: Chain, after: Chain) -> bool:
+    r"""In `0 \le a, b \le 1` the bounds may be for both."""
     last, first = before.sides[-1], after.sides[0]
     if last and first and last[-1].is_number and first[0].is_number and first[0].is_tight:
         return True
     if texts(before.sides[0]) == texts(first) and before.links[0].text == after.links[0].text == "=":
         return True  # x = 1, x = -1 lists two solutions
-    if is_claimed:
-        return any(link.text != "=" for link in after.links) or all(
-            each.is_number for each in after.sides[-1]
-        )
     return could_be_a_list(before.links[-1], last, first, after.links[0])
 
 

@@ -37,6 +37,7 @@ class Optimum(NamedTuple):
     objective: t.Expr
     is_best: str
     text: str
+    syntax: s.Node
 
     @property
     def point(self) -> Point:
@@ -76,8 +77,14 @@ def is_over_several(theory: Theory, tokens: list[Token]) -> bool:
     return is_optimum(tokens) and len(optimum(theory, tokens, Trace()).point) > 1
 
 
+def unabbreviated(theory: Theory, tokens: list[Token]) -> list[Token]:
+    """The extreme that a side stands for, if it is the head of one."""
+    return theory.extremes.get(tuple(texts(tokens)), tokens)
+
+
 def is_extreme(theory: Theory, tokens: list[Token]) -> bool:
     r"""Whether a side starts with a `\min` or a `\max` over real numbers, and not over an index."""
+    tokens = unabbreviated(theory, tokens)
     cursor = Cursor(as_printed(tokens), tokens[0].place) if tokens else None
     if not cursor or cursor.take().text not in EXTREMES or not cursor.at("_"):
         return False
@@ -108,6 +115,14 @@ def optimum(theory: Theory, tokens: list[Token], trace: Trace) -> Optimum:
     syntax = over.theory.known(trace)(body)
     check_takeover(theory, over.points, trace.names, place)
     objective = over.theory.context(trace).number(syntax)
+    if not split(below, *v.VERBS)[1]:  # it may be meant only where the objective has a value
+        trace.doubt(
+            Form.OPTIMUM,
+            place,
+            rf"{sign}_{{u \in \mathbb{{R}}}}",
+            rf"{sign}_{{u \ne 0}}",
+            is_about_a_gap=True,
+        )
     for name, point in over.points.items():
         if not split(below, r"\in")[1] and point.entry.free.isdisjoint(objective.free):
             raise NotationError(f"the objective does not hold `{name}`: write its variable first", place)
@@ -116,6 +131,7 @@ def optimum(theory: Theory, tokens: list[Token], trace: Trace) -> Optimum:
         objective,
         EXTREMES[command.text.replace("arg", "")],
         f"{sign}_{{{latex(below)}}} ({plain(syntax)})",
+        syntax,
     )
 
 

@@ -102,7 +102,7 @@ def displayed_chains(line: Line, ranges: str) -> list[Statement]:
             noted(reasons[opening], rows(first)),
             tuple(map(step, links, sides)),
         )
-        for opening, ((first, *sides), links) in zip(openings, found, strict=True)
+        for opening, ((first, *sides), links, _) in zip(openings, found, strict=True)
     ]
 
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Domain
 from derivations.notation.errors import NotationError, Place
-from derivations.notation.meaning.arrays import Array, coefficients
+from derivations.notation.meaning.arrays import ZERO, Array, coefficients
 from derivations.notation.meaning.conditions import as_set, forwards, holds
 from derivations.notation.meaning.scope import Bound
+from derivations.notation.statements.relations import related
 from derivations.notation.statements.theory import Theory
 from derivations.notation.syntax.conditions import check_counts_by_one
 from derivations.notation.syntax.cursor import Cursor, texts
@@ -18,11 +19,12 @@ from derivations.notation.text import vocabulary as v
 from derivations.notation.text.tokens import Token, partner, split
 
 NUMBERS = {r"\mathbb{R}": Domain(), r"\mathbb{N}": Domain(True, t.ONE), r"\mathbb{Z}": Domain(True)}
+ORDERS = ("<", "≤", ">", "≥")
 INFINITE = ([r"\infty"], ["+", r"\infty"], ["-", r"\infty"])
 
 
 class Region(NamedTuple):
-    """`bounds` holds the ends of an interval: each entry stands in that relation to that value.
+    """`bounds` holds the ends of an interval for each entry, or says that the whole is not 0, or is definite.
 
     `part` is a set that has a name, which lies within the range of the domain.
     """
@@ -48,12 +50,21 @@ class Region(NamedTuple):
         ranges = array.ranges()
         entry = array.entry(*(each.index for each in ranges))
         inside = [Claim(holds(self.part, entry), "=", t.ONE, ranges)] if self.part else []
-        return inside + [Claim(entry, relation, end, ranges) for relation, end in self.bounds]
+        as_a_whole = [
+            claim for sign, _ in self.bounds if sign not in ORDERS for claim in related(array, sign, ZERO)
+        ]
+        return (
+            inside
+            + as_a_whole
+            + [Claim(entry, sign, end, ranges) for sign, end in self.bounds if sign in ORDERS]
+        )
 
 
 def region(theory: Theory, tokens: list[Token], place: Place) -> Region:
     if texts(tokens[:4]) == [r"\mathbf", "{", "R", "}"] and r"\mathbf{R}" not in theory.scope:
         tokens = [tokens[0]._replace(text=r"\mathbb{R}"), *tokens[4:]]
+    if found := with_a_hole(theory, tokens, place) or symmetric(theory, tokens, place):
+        return found
     if len(split(tokens, "..")[0]) == 2:
         return Region(Domain(True, *axis(theory, tokens, place)))
     if tokens and starts_name(tokens[0]) and not tokens[0].text.startswith(r"\mathbb"):
@@ -80,6 +91,26 @@ def region(theory: Theory, tokens: list[Token], place: Place) -> Region:
     if len(sizes) > 2:
         cursor.fail("an array has one size or two: declare a family of them with `for`", place)
     return found._replace(axes=tuple(axis(theory, each, place) for each in sizes))
+
+
+def with_a_hole(theory: Theory, tokens: list[Token], place: Place) -> Region | None:
+    if texts(tokens[-4:]) != [r"\setminus", r"\{", "0", r"\}"]:
+        return None
+    whole = region(theory, tokens[:-4], place)
+    return whole._replace(bounds=(*whole.bounds, ("≠", t.ZERO)))
+
+
+def symmetric(theory: Theory, tokens: list[Token], place: Place) -> Region | None:
+    r"""`\mathbb{S}^d_{++}` holds the positive definite matrices, and `\mathbb{S}^d_+` the semidefinite."""
+    cursor = Cursor(tokens, place)
+    if not cursor.accept(r"\mathbb{S}"):
+        return None
+    below, above = cursor.scripts()
+    cursor.finish()
+    if texts(below) not in (["+"], ["+", "+"]) or not above:
+        cursor.fail(r"write `\mathbb{S}^d_{++}` or `\mathbb{S}^d_+`", place)
+    side = axis(theory, above, place)
+    return Region(Domain(), (side, side), ((r"\succ" if below[1:] else r"\succeq", t.ZERO),))
 
 
 def named(theory: Theory, tokens: list[Token]) -> Region:

@@ -25,6 +25,7 @@ class Theory:
 
     `freed` holds the declared variables that a `for` or an `\\arg\\min` has taken over for one line.
     `best_points` pairs each point that is assumed to be best with its objective, as if they were equal.
+    `extremes` holds each `\\min` over the reals that was defined, by the tokens of its head.
     """
 
     scope: Scope = field(default_factory=dict)
@@ -32,6 +33,7 @@ class Theory:
     hypotheses: tuple[Link, ...] = ()
     freed: Mapping[Value, Value] = field(default_factory=dict)
     best_points: tuple[Link, ...] = ()
+    extremes: Mapping[tuple[str, ...], list[Token]] = field(default_factory=dict)
     conventions: Conventions = field(default_factory=Conventions, compare=False)
 
     def naming(self, name: str, meaning: Value | Formula | Arbitrary) -> "Theory":

@@ -16,7 +16,7 @@ from derivations.notation.text.remarks import CARRIES_ON, without_stop
 from derivations.notation.text.tokens import PROSE, Token, latex, split
 
 IF = re.compile(r"[ ,]*(if|when|whenever|for|(provided|assuming)( that)?|given that) *", re.IGNORECASE)
-WHERE = re.compile(r"[ ,]*(where|with)[ :]*", re.IGNORECASE)
+WHERE = re.compile(r"[ ,]*(where|with|s\.t\.|subject to|such that)[ :]*", re.IGNORECASE)
 
 
 class Provisos(NamedTuple):
@@ -29,7 +29,10 @@ class Provisos(NamedTuple):
 
 def without_provisos(tokens: list[Token]) -> Provisos:
     (body, *ranges), marks = split(tokens, "for")
-    if len(marks) > 1 or split(body, *v.CONNECTIVES)[1]:
+    has_an_objective = split(body, *v.OPTIMA, r"\min", r"\max")[1] and any(
+        WHERE.fullmatch(each.words) for each in body
+    )
+    if len(marks) > 1 or split(body, *v.CONNECTIVES)[1] or has_an_objective:
         return Provisos(tokens, {}, {})
     rows, breaks = split(body, v.NEW_CHAIN)
     found, further = Provisos([], {}, {}), list[Token]()

@@ -34,6 +34,7 @@ FONTS = {
     r"\\text[a-z]{0,2}\{(\([a-z0-9](?:[-+][0-9])?\))\}(?=\s*\})": r"\1",
     r"\\text[a-z]{0,2}\{\(([a-z]{2,})\)\}(?=\s*\})": r"(\\mathrm{\1})",
     r"\\(?:mbox|text)\s*\{\s*(\\text(?:bf|it)\s*\{[^{}]*\})\s*\}": r"\1",
+    r"\\mathrm\s*\{([A-Za-z]+\.)\}": r"\\text{\1}",
     r"\\mathit\s*\{\s*([A-Za-z])\s*\}": r"{\1}",
     r"\{\s*\\rm\s+([A-Za-z]+)\s*\}": r"{\\mathrm{\1}}",
     r"\{\s*\\bf\s+([A-Za-z01])\s*\}|\\(?:text)?bf\s*\{\s*([A-Za-z01])\s*\}": r"{\\mathbf{\1\2}}",
@@ -70,6 +71,7 @@ SIGNS = {
 WORDS = {
     rf"\\(?:text)?color\s*\{{\w+\}}\s*\{{\s*(\\text\s*{GROUP})\s*\}}": r"\1",
     r"\\(?:text\w*|mbox)\s*\{\s*(if|when|where|with|for[a-z ]*?) +\$([^$]+)\$[ .,]*\}": r"\\text{\1 } \2",
+    r"(?<![A-Za-z{])s\.t\.": r"\\text{ s.t. }",
     rf"\\because{END}": r"\\text{ since }",
     rf"\\therefore{END}": r"\\text{ so }",
 }

@@ -65,11 +65,11 @@ def read_question(block: Fence) -> Question | None:
     if not shows or any(line.keyword == "source" for line, _ in written):
         raise NotationError("an exercise needs a `show` that is proved, and ends with the answer", fence)
     asked = written[shows[-1]][0]
-    *_, (sides, relations) = chains(asked)
-    if {relation.text for relation in relations} != {"="} or is_optimum(sides[0]) or is_optimum(sides[-1]):
-        raise NotationError(
-            "the last `show` of an exercise must be an equation, with no `\\arg\\min`", asked.place
-        )
+    *_, (sides, relations, _) = chains(asked)
+    is_an_equation = all(each.text == "=" and not each.words for each in relations) and not asked.conditions
+    if not is_an_equation or is_optimum(sides[0]) or is_optimum(sides[-1]):
+        wanted = r"must be an equation, with no `\arg\min` and no *if*"
+        raise NotationError(f"the last `show` of an exercise {wanted}", asked.place)
     above = [each for each in written[: shows[-1]] if each[0].keyword not in ("name", "sympy", "refute")]
     given = "\n".join(text for _, text in above)
     setting = "\n".join(text for line, text in above if line.keyword not in ("show", "use", "cite"))

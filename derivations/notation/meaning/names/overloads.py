@@ -13,6 +13,7 @@ from derivations.notation.meaning.names.samples import without_sample
 from derivations.notation.meaning.names.subjects import (
     carried,
     fixed_value,
+    fonts,
     is_an_entry,
     letter_of,
     lettering,
@@ -74,7 +75,8 @@ def by_letters(name: str, heads: Heads, fitting: Heads, brackets: s.Brackets) ->
         key for key, each in fitting.items() if agrees(each.arguments, brackets.parts, rivals, is_density)
     ]
     given = lettering(brackets.parts)
-    return [key for key in agreeing if len(agreeing) == 1 or lettering(heads[key].arguments) == given]
+    alike = [key for key in agreeing if len(agreeing) == 1 or lettering(heads[key].arguments) == given]
+    return [key for key in alike if len(alike) == 1 or fonts(heads[key].arguments) == fonts(brackets.parts)]
 
 
 def one_by_one(known: Known, brackets: s.Brackets) -> s.Brackets:

@@ -34,7 +34,7 @@ def resolve(known: Known, syntax: s.Node) -> s.Node:
         return found
     match syntax:
         case s.Name():
-            return lookup.named(known, syntax)
+            return slopes.of_a_defined_name(known, syntax) or lookup.named(known, syntax)
         case s.Factors():
             return products.product(known, syntax)
         case s.Terms():

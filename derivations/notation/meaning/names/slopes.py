@@ -44,8 +44,21 @@ def bare_gradient(known: Known, syntax: s.Gradient) -> s.Node:
     return s.Derivative(syntax.place, r"\nabla_", by, body, is_open=False)
 
 
+def of_a_defined_name(known: Known, name: s.Name) -> s.Node | None:
+    """With y defined and no y', that is its derivative."""
+    unprimed = replace(name, letter=name.letter.removesuffix("'"))
+    if unprimed == name or known.readings(name) or not (found := known.readings(unprimed)):
+        return None
+    value = known.value(found[0].name)
+    if not value or not value.definition or value.array.layout:
+        return None
+    return s.Brackets(
+        name.place, (primed(known, s.Derivative(name.place, "d", (), unprimed, is_open=False)),)
+    )
+
+
 def primed(known: Known, syntax: s.Derivative) -> s.Node:
-    """A prime on brackets is by the one name that they hold, which must be a real number."""
+    """A prime is by the one name that is held, which must be a real number."""
     body = known(syntax.body)
     names = s.variables_in(body) | reached_by(known.scope, body)
     match [

@@ -61,6 +61,13 @@ def lettering(arguments: tuple[s.Node, ...]) -> list[tuple[str, bool]]:
     return [(letter_of(each), is_an_entry(each)) for each in arguments]
 
 
+def fonts(arguments: tuple[s.Node, ...]) -> list[bool]:
+    """Which are bold, as a whole sample is beside one of its points."""
+    return [
+        bool(name and re.match(r"\\(mathbf|boldsymbol)", name.letter)) for name in map(subject_of, arguments)
+    ]
+
+
 def stem(name: str) -> str:
     """A letter with no scripts, and not in bold."""
     return re.split(r"[_^']", unstyled(name))[0]

@@ -1,4 +1,4 @@
-r"""`define \hat\theta := \arg\max_\theta f` declares a name, and assumes that it is the one best point."""
+"""Definitions of a best point, and of a best value."""
 
 from dataclasses import replace
 
@@ -12,8 +12,10 @@ from derivations.notation.statements.declarations.sharing import check_new
 from derivations.notation.statements.declarations.variables import with_variable
 from derivations.notation.statements.optima import optimum
 from derivations.notation.statements.steps import argument
+from derivations.notation.statements.steps.extremes import nested, parted
 from derivations.notation.statements.theory import Theory
 from derivations.notation.syntax import nodes as s
+from derivations.notation.syntax.cursor import texts
 from derivations.notation.syntax.parser import parse
 from derivations.notation.syntax.writer import written
 from derivations.notation.text.idioms import made
@@ -22,6 +24,7 @@ from derivations.notation.text.tokens import Token
 
 
 def best_point(theory: Theory, line: Line, name: list[Token], objective: list[Token]) -> Theory:
+    r"""`define w := \arg\max_u f` declares a name, and assumes that it is the one best point."""
     head, best = read_head(name, line.place, theory.known(), ()), optimum(theory, objective, Trace())
     if head.inside and all(map(theory.known().value, head.inside)):  # h(x), at the declared x alone
         head = Head("".join(map(written, s.side_by_side(parse(name, line.place)))), head.place, (), (), False)
@@ -37,3 +40,15 @@ def best_point(theory: Theory, line: Line, name: list[Token], objective: list[To
     theory = with_variable(theory, variable, Value(array, None if span else head.name, span=span))
     assumed = replace(line, keyword="assume", tokens=[*name, made("=", objective[0]), *objective])
     return argument(theory, assumed).assumed_in(theory)
+
+
+def extreme(theory: Theory, line: Line, name: list[Token], value: list[Token]) -> Theory:
+    r"""After `define g(a) := \min_u f(u, a)`, that very head may stand wherever the `\min` may."""
+    head = read_head(name, line.place, theory.known(), ())
+    check_new(head, theory.known(), is_function=bool(head.inside))
+    if undeclared := [each for each in head.parameters if not theory.known().value(each)]:
+        raise NotationError(f"an extreme is defined at declared names: declare `{undeclared[0]}`", head.place)
+    quantifiers, body = parted(theory, value)
+    binders = nested(theory, quantifiers, parse(body, line.place), Trace())
+    binders[-1].theory.number(body, line.place)
+    return replace(theory, extremes={**theory.extremes, tuple(texts(name)): value})

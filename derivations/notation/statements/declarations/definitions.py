@@ -12,11 +12,11 @@ from derivations.notation.meaning.names.known import INDEX_LETTERS, Known, Undec
 from derivations.notation.meaning.names.subjects import indices_in, letter_of, stem
 from derivations.notation.meaning.scope import Arbitrary, Definition, Formula, Trace, Value
 from derivations.notation.statements.binders import indexed, new_name
-from derivations.notation.statements.declarations.best_points import best_point
+from derivations.notation.statements.declarations.best_points import best_point, extreme
 from derivations.notation.statements.declarations.heads import Head, read_head
 from derivations.notation.statements.declarations.sharing import check_new, name_for
 from derivations.notation.statements.declarations.variables import family
-from derivations.notation.statements.optima import is_optimum
+from derivations.notation.statements.optima import is_extreme, is_optimum, unabbreviated
 from derivations.notation.statements.theory import Theory
 from derivations.notation.statements.ties import tied_to
 from derivations.notation.syntax import nodes as s
@@ -31,8 +31,12 @@ def defined(theory: Theory, line: Line) -> Theory:
     runs, marks = split(body, ":=")
     if len(runs) != 2:
         raise NotationError("write a definition as `define f(x) := ...`", line.place)
+    if unabbreviated(theory, runs[0]) is not runs[0]:
+        raise NotationError("this is already defined: use another name", line.place)
     if is_optimum(runs[1]):
         return best_point(theory, line, *runs)
+    if is_extreme(theory, runs[1]) and not tail:
+        return extreme(theory, line, *runs)
     written = range_or_expression(runs[1], lambda tokens: parse(tokens, marks[0].place))
     over, trace = indexed(theory, tail, line.place), Trace()
     head = read_head(runs[0], line.place, theory.known(), over.ranges, written)

@@ -160,7 +160,9 @@ def are_parameters(
     if not body or (name.letter in known and not is_one_more_density) or len(set(letters)) < len(letters):
         return False
     loose = loose_letters(body, known)
-    if all(letter in loose or letter in known for letter in letters):
+    if all(
+        letter in loose or (letter in known and (brackets or known.is_index(letter))) for letter in letters
+    ):
         return True
     is_absent = not any(isinstance(each, s.Name) and each.letter in letters for each in s.walk(body))
     is_a_label = (

@@ -13,6 +13,7 @@ from derivations.notation.meaning.names.lookup import CONSTANTS
 from derivations.notation.meaning.names.overloads import DENSITIES
 from derivations.notation.meaning.names.subjects import (
     fixed_value,
+    fonts,
     lettering,
     stem,
 )
@@ -52,7 +53,8 @@ def has_entries(function: Formula | Arbitrary) -> bool:
 def are_different(arguments: tuple[s.Node, ...], others: tuple[s.Node, ...]) -> bool:
     """By their letters, or as `y = 0` and `y = 1` are."""
     values = ({*map(fixed_value, pair)} - {None} for pair in zip(arguments, others, strict=True))
-    return lettering(arguments) != lettering(others) or any(len(each) > 1 for each in values)
+    is_spelt_apart = (lettering(arguments), fonts(arguments)) != (lettering(others), fonts(others))
+    return is_spelt_apart or any(len(each) > 1 for each in values)
 
 
 def can_be_told_apart(head: Head, other: Formula | Arbitrary) -> bool:

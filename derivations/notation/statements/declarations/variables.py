@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Literal
 
 from derivations.notation import tree as t
-from derivations.notation.claims import Domain, Link, Range, Variable
+from derivations.notation.claims import Claim, Domain, Link, Range, Variable
 from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning import arrays
-from derivations.notation.meaning.arrays import OUTCOME
+from derivations.notation.meaning.arrays import OUTCOME, Array
 from derivations.notation.meaning.scope import Value
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements.binders import indexed
@@ -44,8 +44,17 @@ def variables(theory: Theory, line: Line, names: list[Token], where: Region, kin
         theory = with_variable(theory, variable, value)
         check_no_loose_entries(theory, head.place)
         whole = arrays.variable(name, layout, axes, integer=where.domain.is_whole)
-        theory = theory.assuming([Link(claim, line.place) for claim in where.bounding(whole)])
+        theory = theory.assuming([Link(claim, line.place) for claim in of_each_member(whole, where)])
     return theory
+
+
+def of_each_member(whole: Array, where: Region) -> list[Claim]:
+    count = len(whole.axes) - len(where.axes)
+    ranges = whole.ranges()[:count]
+    member = arrays.build(
+        where.layout, where.axes, lambda *at: whole.entry(*(each.index for each in ranges), *at)
+    )
+    return [claim._replace(ranges=(*ranges, *claim.ranges)) for claim in where.bounding(member)]
 
 
 def check_variance(head: Head, where: Region) -> None:

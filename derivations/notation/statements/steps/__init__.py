@@ -13,7 +13,7 @@ from derivations.notation.meaning.scope import Caveat, Trace
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements import optima
 from derivations.notation.statements.binders import Binder, binder
-from derivations.notation.statements.chains import Chain, chains
+from derivations.notation.statements.chains import Chain, chains, parted_by_a_comma
 from derivations.notation.statements.reading import Reading, reading
 from derivations.notation.statements.relations import at_every_outcome
 from derivations.notation.statements.steps.implications import implications, provided
@@ -98,6 +98,7 @@ def doubts(line: Line, several: list[Chain]) -> Iterator[TwoReadingsError]:
     for place, remark in line.remarks.items():
         if not is_plainly_a_reason(remark):
             yield TwoReadingsError(Form.WORDS, place, f"# {remark}", "assume ...")
+    yield from (parted_by_a_comma(chain) for chain in several if chain.may_be_a_condition)
     for chain, following in pairwise(several):  # a row may be one more thing that follows
         if chain.is_logical and not following.is_logical:
             yield TwoReadingsError(Form.ROWS, following.links[0].place, r"\implies ...", "show ...")

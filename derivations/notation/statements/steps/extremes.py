@@ -20,6 +20,7 @@ from derivations.notation.statements.ties import check_takeover
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.cursor import Cursor, texts
 from derivations.notation.syntax.parser import parse
+from derivations.notation.syntax.writer import plain
 from derivations.notation.text import vocabulary as v
 from derivations.notation.text.braces import as_printed
 from derivations.notation.text.tokens import Token, latex
@@ -43,7 +44,7 @@ def parted(theory: Theory, tokens: list[Token]) -> tuple[list[Quantifier], list[
     """The extremes that start a side, and what they are of."""
     quantifiers = []
     while optima.is_extreme(theory, tokens):
-        cursor = Cursor(as_printed(tokens), tokens[0].place)
+        cursor = Cursor(as_printed(optima.unabbreviated(theory, tokens)), tokens[0].place)
         quantifiers.append(Quantifier(optima.EXTREMES[cursor.take().text], cursor.scripts()[0]))
         tokens = cursor.tokens[cursor.position : -1]
     return quantifiers, tokens
@@ -94,7 +95,8 @@ def nested(theory: Theory, quantifiers: list[Quantifier], body: s.Node, trace: T
 
 def with_a_number(theory: Theory, extreme: Side, relation: str, value: Side) -> Said:
     """A bound must hold at every point. The other way round, one point must be as good."""
-    best, bound = optima.optimum(theory, extreme.tokens, extreme.trace), number(value)
+    best = optima.optimum(theory, optima.unabbreviated(theory, extreme.tokens), extreme.trace)
+    bound = number(value)
     claims = [best.over.around(Claim(bound, best.is_best, best.objective))] * (relation != best.is_best)
     if relation == REVERSED[best.is_best]:
         return Said(claims, "", [extreme, value])
@@ -109,7 +111,11 @@ def named_point(theory: Theory, value: Side, best: optima.Optimum) -> list[Array
     """The arguments of the other side, or else the last point that was assumed to be best."""
     context, shapes = theory.context(), [str(each) for each in best.point]
     call = value.syntax[0]
-    arguments = [*map(context.array, call.arguments)] if isinstance(call, s.Call) else []
+    written = call.arguments if isinstance(call, s.Call) else ()
+    if isinstance(call, s.Call) and isinstance(best.syntax, s.Call) and best.syntax.name == call.name:
+        given = dict(zip(map(plain, best.syntax.arguments), written, strict=True))
+        written = tuple(given[name] for name in best.over.points if name in given)
+    arguments = [*map(context.array, written)]
     assumed = sorted(
         {
             name

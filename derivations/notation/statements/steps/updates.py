@@ -41,7 +41,8 @@ def check_recalls(theory: Theory, left: s.Node, link: Token, right: s.Node, trac
 
 def doubt_plain_sign(left: s.Node, link: Token, right: s.Node, trace: Trace) -> None:
     """A programmer writes an update as `w = w - ...`."""
-    if link.text == "=" and name_of(left) and isinstance(right, s.Terms) and right.terms[0] == left:
+    is_a_name = isinstance(s.whole(left), s.Variable)
+    if link.text == "=" and is_a_name and isinstance(right, s.Terms) and right.terms[0] == left:
         trace.doubt(Form.ASSIGNMENT, link.place, rf"{name_of(left)} \leftarrow ...", "0 = ...")
 
 
