@@ -182,6 +182,8 @@ LAWS = {
         "4",
         "12",
     ),
+    "scripts": (XYZ, r"\E_{XY}[X Y] = \E_X[X \E_{Y \sim p(Y \mid @)}[Y]]", "X", "X^2"),
+    "members in a script": (PAIRS, r"\E_{x_1, \dots, x_n}[\sum_i x_i] = \sum_i \E_{x_@}[x_@]", "i", "1"),
     "a law's label": (XYZ + r"; random (X, Y) \sim P", r"\E_P[X + Y] = \E[X] @ \E[Y]", "+", "-"),
     "a uniform index": (
         r"let n \in \N; let c \in \R^n; random i \sim \operatorname{Unif}(1..n)",
@@ -193,6 +195,8 @@ LAWS = {
 REFUSED = [
     (EVENTS, r"|A| \le 1", "not a number"),
     (EVENTS + r"; let c \in \R", "P(A; c = 1) = P(A)", "no event"),
+    (PAIRS, r"\E_{x_1}[x_1 x_n] = 0", "each member that it holds"),
+    (XYZ, r"\E_{Y \sim q(Y \mid X)}[Y] = 0", "no definition"),
     (EVENTS, r"A = 1", "compared only with another"),
     (EVENTS, r"P(A \cup X) = 1", "not events"),
     (EVENTS, r"P(A \sqcup B) = P(A) + P(B)", "two ways"),

@@ -1,5 +1,6 @@
 """A mean over the outcomes, which may be given events and variables, and may hold some variables still."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -90,9 +91,22 @@ def is_own(guard: t.Within, ranges: tuple[Range, ...]) -> bool:
 
 
 def random_names(expr: t.Expr) -> frozenset[str]:
-    """The random variables on whose values it depends."""
+    return frozenset(each.name for each in random_entries(expr))
+
+
+def random_entries(expr: t.Expr) -> frozenset[t.Symbol]:
+    """The entries of random variables on whose values it depends."""
     if OUTCOME.name not in expr.free:
         return frozenset()
     parts = (*expr.parts, *expr.observed) if isinstance(expr, t.Conditional) else expr.parts
-    own = [expr.name] if isinstance(expr, t.Symbol) and expr.indices[:1] == (OUTCOME,) else []
-    return frozenset(own).union(*map(random_names, parts))
+    own = [expr] if isinstance(expr, t.Symbol) and expr.indices[:1] == (OUTCOME,) else []
+    return frozenset(own).union(*map(random_entries, parts))
+
+
+def covers(parts: Iterable[Array], entry: t.Symbol) -> bool:
+    """Whether the entry is plainly one of these members of random variables, or part of one."""
+    for part in (arrays.unguarded(each) for array in parts for each in observations(array)[0]):
+        name, first = (part.name, part.indices) if isinstance(part, t.Symbol) else t.leading(part) or ("", ())
+        if (name, first) == (entry.name, entry.indices[: len(first)]):
+            return True
+    return False

@@ -6,7 +6,7 @@ from dataclasses import replace
 from derivations.notation import tree as t
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.arrays import OUTCOME, Array, ShapeError, scalar, unguarded
-from derivations.notation.meaning.averages import Average, random_names
+from derivations.notation.meaning.averages import Average, covers, random_entries, random_names
 from derivations.notation.meaning.conditions import truth
 from derivations.notation.meaning.context import Context
 from derivations.notation.meaning.names.known import check_hidden
@@ -101,11 +101,17 @@ def random_side(equation: t.Indicator) -> t.Expr:
 def left_out(context: Context, script: s.Drawn, operands: list[Array], average: Average) -> frozenset[str]:
     """The random names that a script neither averages over nor is given. They must be independent of it."""
     named = [context.value(each.name) for each in script.variables if isinstance(each, s.Variable)]
-    if len(named) < len(script.variables) or not all(each.array.is_random for each in named):
-        raise NotationError("the script of a mean names whole random variables", script.place)
-    if script.law and named[0].drawn != script:
+    members = [context.array(each) for each in script.variables if not isinstance(each, s.Variable)]
+    drawn = [*(each.array for each in named), *members]
+    in_part = random_in(members) - random_in(each.array for each in named)
+    read = (entry for each in operands for entry in random_entries(each.entry) if entry.name in in_part)
+    if not all(each.is_random for each in drawn) or not all(covers(members, entry) for entry in read):
+        raise NotationError(
+            "the script of a mean names whole random variables, or each member that it holds", script.place
+        )
+    if script.law and (members or named[0].drawn != script):
         raise NotationError(f"this script must repeat a line `random {written(script)}`", script.place)
-    over = random_in(each.array for each in named)
+    over = random_in(drawn)
     given = random_in([*average.given, *map(scalar, average.events)])
     known = random_in(each for each in average.given if isinstance(unguarded(each.entry.body), t.Symbol))
     if not (held := random_in(operands) - over - known):

@@ -148,12 +148,26 @@ def script(known: Known, head: s.Name) -> s.Drawn | None:
         case ():
             return None
         case (s.Drawn() as drawn,):
-            return labelled(known, drawn)
+            return given_the_rest(known, drawn) or labelled(known, drawn)
+        case (s.Brackets(place, names, "(", ()) | s.Factors(place, names),) if all(
+            isinstance(each, s.Name) for each in names
+        ):
+            return s.Drawn(place, known.each(names), "")
         case (s.Name(place, law, (), None),) if law not in known:  # the P of a line `random (x, y) \sim P`
             values = filter(None, map(known.value, known.scope))
             if line := next((each.drawn for each in values if each.drawn and each.drawn.law == law), None):
                 return replace(line, place=place)
-    return s.Drawn(head.place, known.each(head.below), "")
+    return s.Drawn(head.place, dots.in_list(known, head.below, "column"), "")
+
+
+def given_the_rest(known: Known, drawn: s.Drawn) -> s.Drawn | None:
+    r"""With no p defined, and no other law named, `y \sim p(y \mid x)` is `y \mid x`."""
+    match s.side_by_side(drawn.mass) if drawn.mass else ():
+        case (s.Name(_, law, (), None), s.Brackets(_, parts, bars=(bar,))) if parts[:bar] == drawn.variables:
+            labels = {each.drawn.law for each in map(known.value, known.scope) if each and each.drawn}
+            if law in v.PROBABILITIES and law not in known and labels <= {law}:
+                return labelled(known, s.Drawn(drawn.place, drawn.variables, "", given=parts[bar:]))
+    return None
 
 
 def labelled(known: Known, drawn: s.Drawn) -> s.Drawn:
