@@ -183,7 +183,18 @@ LAWS = {
         "12",
     ),
     "scripts": (XYZ, r"\E_{XY}[X Y] = \E_X[X \E_{Y \sim p(Y \mid @)}[Y]]", "X", "X^2"),
-    "members in a script": (PAIRS, r"\E_{x_1, \dots, x_n}[\sum_i x_i] = \sum_i \E_{x_@}[x_@]", "i", "1"),
+    "members in a script": (
+        PAIRS,
+        r"\E_{x_1, \dots, x_n}[\sum_i x_i] = \sum_{i=1}^{n} \E_{x_@}[x_@]",
+        "i",
+        "1",
+    ),
+    "three classes": (
+        r"random Z \in 0..2; random Y \in \R; assume P(Z = k) > 0 for k \in 0..2",
+        r"\E[Y] = \sum_{k=@}^{2} P(Z = k) \E_{Y \mid Z = k}[Y]",
+        "0",
+        "1",
+    ),
     "a law's label": (XYZ + r"; random (X, Y) \sim P", r"\E_P[X + Y] = \E[X] @ \E[Y]", "+", "-"),
     "a uniform index": (
         r"let n \in \N; let c \in \R^n; random i \sim \operatorname{Unif}(1..n)",

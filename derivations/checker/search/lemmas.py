@@ -147,7 +147,7 @@ def hypotheses(
     return [each for each in found if form(context, each)]
 
 
-def counted(fact: Theorem, expr: t.Expr) -> list[t.Symbol]:
+def counted(fact: Theorem, expr: t.Expr) -> list[t.Expr]:
     """If the fact is about counts such as Σ_i [y_i = k] or Pr(Y = k), each k at which `expr` has one."""
     if (
         not fact.claim.ranges
@@ -155,5 +155,16 @@ def counted(fact: Theorem, expr: t.Expr) -> list[t.Symbol]:
         or not trees.has(fact.claim.gap, *TESTS)
     ):
         return []
-    tests = (each for each in t.walk(expr) if isinstance(each, TESTS))
-    return [each for each in trees.sizes(*tests) if each.name in expr.free][:MAX_INDICES]
+    tests = [each for each in t.walk(expr) if isinstance(each, TESTS)]
+    names = (each for each in trees.sizes(*tests) if each.name in expr.free)
+    return [*names, *trees.unique(filter(None, map(value_tested, tests)))][:MAX_INDICES]
+
+
+def value_tested(test: t.Expr) -> t.Expr | None:
+    """The number with which a delta in normal form compares an entry."""
+    match test:
+        case t.Delta(t.Add((t.Number(opposite), t.Symbol(indices=(_, *_))))):
+            return t.Number(-opposite)
+        case t.Delta(t.Symbol(indices=(_, *_))):
+            return t.ZERO
+    return None
