@@ -18,6 +18,7 @@ DENSITY = FUNCTIONS + r"assume f(u) > 0 for u \in \R; assume \int f(u) \,du = 1;
 LATENT = DENSITY + r"assume h(u, v) > 0 for u, v \in \R; define Z := \int h(a, z) \,dz; "
 
 PROVED = [
+    FUNCTIONS + r"define F(x) := \int_{-\infty}^x f(t) dt; show F'(a) = f(a)",
     r"show \int_1^3 (x^2 + 1) \,dx = \left[\frac{x^3}{3} + x\right]_1^3 = \frac{32}{3}",
     r"show \int_1^2 \frac{1}{t} dt = \log t \Big|_1^2 = \log 2",
     r"show \int_0^\pi \theta \sin \theta \,d\theta = \left. \sin u - u \cos u \right|_{u=0}^{\pi} = \pi",
@@ -46,6 +47,7 @@ PROVED = [
     r"show \int_{\R^d} A \mathbf{x} p(\mathbf{x}) d\mathbf{x} = A \int_{\R^d} u p(u) du",
 ]
 REFUTED = [
+    FUNCTIONS + r"show \frac{d}{da} \int_0^{a^2} f(x) dx = f(a^2)",
     DENSITY + r"show \E_{a \sim f}[a^2] = (\E_{a \sim f}[a])^2",
     r"show \int_0^2 u e^{u^2} du = e^4 - 1",
     r"show \int_0^\infty x e^{-3 x} dx = \frac13",
@@ -58,6 +60,7 @@ REFUTED = [
     LATENT + r"show \log Z \le \int f(z) \log \frac{h(a, z)}{f(z)} dz",
 ]
 UNKNOWN = [
+    r"let a \in \R; show \frac{d}{da} \int_{-a^2 - 1}^a \mathbb{1}[x > 0] dx = \mathbb{1}[a > 0]",
     r"show \int_{-1}^{1} \frac{1}{x^2} dx = -2",
     r"show \int_{\R} x dx - \int_{\R} x dx = 0",
     FUNCTIONS + r"show \int (f(x) + 1) dx \ge \int f(x) dx",

@@ -57,6 +57,12 @@ NEIGHBOURS = {
         "a",
         "b",
     ),
+    "a derivative by a limit": (
+        SCALAR_FUNCTION,
+        r"\frac{d}{da} \int_0^a g(x) @ \,dx = g(a) @",
+        "b",
+        "a",
+    ),
     "the fundamental theorem": (REALS, r"\int_{@}^1 x^{-2} \,dx = \frac{1}{@} - 1", "2", "-2"),
     "a factor cancels": (REALS + r"; assume a \ne 0", r"\frac{@}{@} = 1", "a", "b"),
     "the log of a product": (

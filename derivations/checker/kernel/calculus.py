@@ -77,6 +77,11 @@ def slope(expr: t.Expr, name: str, component: tuple[t.Expr, ...]) -> t.Expr:
             high, at, *given
         ):
             return replace(expr, term=t.Lambda((i.name,), d(term(i))))
+        case t.Integral(term, first_limit, last_limit, ()) if fixed(term):
+            ends = [
+                (end, sign) for end, sign in ((first_limit, -1), (last_limit, 1)) if end and not fixed(end)
+            ]
+            return t.Add(tuple(smoothly_at(term, end) * d(end) * sign for end, sign in ends))
         case t.Derivative():
             return d(expand(expr))
         case t.Sum() | t.Product() | t.Determinant() | t.Inverse() if not fixed(expr.low, expr.high):
@@ -104,6 +109,11 @@ def slope(expr: t.Expr, name: str, component: tuple[t.Expr, ...]) -> t.Expr:
 
 def over(low: t.Expr, high: t.Expr, index: t.Symbol, term: t.Expr) -> t.Sum:
     return t.Sum(low, high, t.Lambda((index.name,), term))
+
+
+def smoothly_at(function: t.Lambda, point: t.Expr) -> t.Expr:
+    """Its value, defined only where it has a derivative, and so is continuous."""
+    return function(point) + t.ZERO * t.Derivative(function, (), t.Lambda((), point))
 
 
 def continuity(expr: t.Expr, d: Callable[[t.Expr], t.Expr]) -> t.Expr:

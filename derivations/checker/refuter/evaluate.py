@@ -139,9 +139,9 @@ class Evaluator(Arithmetic):
         return at({(index,): self.value(body, {**bound, name: index}) for index in inputs}, slopes)
 
     def derivative(self, expr: t.Derivative, bound: Bound) -> Value:
-        if any(
-            isinstance(each, t.Integral) for each in t.holding(expr.function.names[0], expr.function.body)
-        ):
+        (name,) = expr.function.names
+        moving = t.holding(name, expr.function.body)
+        if any(isinstance(each, t.Integral) and name in each.term.free for each in moving):
             raise UnsureError  # the derivative may not pass under it
         component = tuple(self.whole(index, bound) for index in expr.component)
         centre: dict[tuple[int, ...], Value] = {}

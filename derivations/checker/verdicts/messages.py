@@ -67,11 +67,21 @@ def undefined(error: UndefinedError, claim: Claim, declared: Declared) -> str:
         needs = short(show_with_matrices(error.needs, declared))
         return f"this is defined only where {needs}, which was not proved: `assume` it, or `show` it first"
     what = short(show(error.expr, declared.layouts))
-    if isinstance(error.expr, t.Integral) and t.is_presumed(error.expr):
-        return f"a derivative of the integral {what} is out of the checker's reach"
+    if isinstance(error.expr, t.Integral) and is_under_a_derivative(claim):
+        return f"a derivative under an integral, such as {what}, is out of the checker's reach"
     if isinstance(error.expr, t.Series | t.Integral):
         return f"{what} is not known to exist: `cite` a fact that gives its value"
     return f"the checker has no rule for {what} here"
+
+
+def is_under_a_derivative(claim: Claim) -> bool:
+    """Whether the term of an integral moves with the variable of a derivative."""
+    functions = (each.function for each in t.walk(claim.gap) if isinstance(each, t.Derivative))
+    return any(
+        isinstance(each, t.Integral) and function.names[0] in each.term.free
+        for function in functions
+        for each in t.walk(function.body)
+    )
 
 
 def joint_at(needs: Claim, claim: Claim) -> t.Indicator | None:

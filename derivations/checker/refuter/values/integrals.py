@@ -24,8 +24,6 @@ Height = Callable[[Value], Value]
 
 def integral(height: Height, arithmetic: Arithmetic, low: Value = None, high: Value = None) -> Value:
     """A limit that is None is infinite."""
-    if isinstance(low, Dual) or isinstance(high, Dual):
-        raise UnsureError
     if low is None or high is None:
         return in_closed_form(height, arithmetic, low, high)
     if (direction := arithmetic.sign(high - low)) <= 0:
@@ -55,6 +53,8 @@ def in_closed_form(height: Height, arithmetic: Arithmetic, low: Value, high: Val
 def under(value: Value, stretch: Stretch, arithmetic: Arithmetic) -> Value:
     """A dual comes from the solver of equations, and is integrated part by part."""
     if isinstance(value, Dual):
+        if isinstance(stretch.low, Dual) or isinstance(stretch.high, Dual):
+            raise UnsureError
         return Dual(value.step, *(under(part, stretch, arithmetic) for part in (value.value, value.slope)))
     terms = terms_on(stretch, value)
     arithmetic.budget.spend(10 * len(terms))

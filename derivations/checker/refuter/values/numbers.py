@@ -118,6 +118,7 @@ def pi() -> Interval:
     return Interval(tuple(mp().mpf_pi(PRECISION, way) for way in "fc"))
 
 
+@lru_cache(maxsize=1024)
 def times_root_pi(multiple: Rational, power: int) -> Value:
     if not multiple or not power:
         return tidy(multiple)
