@@ -112,6 +112,7 @@ nav:
       - guide/unknown.md
       - Reference:
           - reference/notation.md
+          - reference/readings.md
           - reference/chapters.md
           - reference/figures.md
           - reference/testing.md

@@ -424,7 +424,11 @@ def test_a_bound_past_the_implied_range_is_refused(condition):
 
 
 def test_the_manual_prints_the_table():
-    table = MANUAL.read_text().partition("| The two readings | Taken | Refused |\n|---|---|---|\n")[2]
+    table = (
+        MANUAL.with_name("readings.md")
+        .read_text()
+        .partition("| The two readings | Taken | Refused |\n|---|---|---|\n")[2]
+    )
     rows = [[row.readings[0].upper() + row.readings[1:], *row[1:]] for row in (form.value for form in Form)]
     assert table.split("\n\n")[0].split("\n") == [f"| {' | '.join(row)} |" for row in rows]
 
