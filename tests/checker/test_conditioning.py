@@ -242,3 +242,11 @@ def test_a_law_is_proved_and_its_slip_refuted(name):
 def test_what_has_no_one_meaning_is_refused(setup, claim, words):
     report = check(setup, claim)
     assert (report.verdict, words in report.message) == ("invalid", True), report.message
+
+
+@pytest.mark.parametrize(("groups", "holds"), [("X, (Y, Z)", True), ("Z, (X, Y)", False)])
+def test_a_result_that_needs_independence_is_not_used_inside_a_group(groups, holds):
+    result = "name apart\nrandom X, Y \\in \\R\nindependent X, Y\nshow \\E[Y \\mid X] = \\E[Y]"
+    use = f"random X, Y, Z \\in \\R\nindependent {groups}\nuse apart\nshow \\E[X] = \\E[X]"
+    blocks = find_blocks(f"```derive\n{result}\n```\n\n```derive\n{use}\n```\n", "notes.md")
+    assert Book(blocks).check(blocks[1]).holds == holds
