@@ -430,7 +430,7 @@ def test_the_manual_prints_the_table():
         .partition("| The two readings | Taken | Refused |\n|---|---|---|\n")[2]
     )
     rows = [[row.readings[0].upper() + row.readings[1:], *row[1:]] for row in (form.value for form in Form)]
-    assert table.split("\n\n")[0].split("\n") == [f"| {' | '.join(row)} |" for row in rows]
+    assert table.splitlines() == [f"| {' | '.join(row)} |" for row in rows]
 
 
 @pytest.mark.parametrize("example", re.findall(r"(?s)```latex\n(.*?)\n```", MANUAL.read_text()), ids=len)
