@@ -347,3 +347,14 @@ def test_a_function_of_one_number_still_acts_on_each_entry():
 def test_a_declared_function_may_have_any_letter(name):
     text = block(f"let a, b \\in \\R\nlet {name}: \\R \\times \\R \\to \\R\nshow {name}(a, b) = {name}(b, a)")
     assert Book([text]).check(text).verdict == "refuted"
+
+
+def test_a_shape_counts_entries_wherever_they_start():
+    lines = r"let \theta \in \R_{>0}^{0..d}"
+    assert report(lines, r"\theta \in \R_{>0}^{d + 1}").verdict == "proved"
+    assert report(lines, r"-\theta \in \R_{>0}^{d + 1}").verdict == "refuted"
+    assert report(lines, r"\theta \in \R^d").verdict == "invalid"
+
+
+def test_a_matrix_named_t_is_no_power():
+    assert report("define T := A B", "T^T = B^T A^T").verdict == "proved"

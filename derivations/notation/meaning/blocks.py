@@ -116,6 +116,26 @@ def total(parts: list[Band]) -> Band:
     return t.ONE, as_declared(t.Add(tuple(map(thickness, parts))))
 
 
+def counted_from(first: t.Expr, array: Array, side: int) -> Array:
+    """The same entries, with their indices on one axis moved to start there."""
+    low, high = array.axes[side]
+    axes = [*array.axes]
+    axes[side] = first, as_declared(high + first - low)
+
+    def entry(*at: t.Expr) -> t.Expr:
+        indices = [*at]
+        indices[side] += low - first
+        return array.entry(*indices)
+
+    return build(array.layout, tuple(axes), entry)
+
+
+def from_one(array: Array) -> Array:
+    for side, (low, _) in enumerate(array.axes):
+        array = counted_from(t.ONE, array, side) if low == t.ZERO else array
+    return array
+
+
 def as_declared(size: t.Expr) -> t.Expr:
     """With its terms collected, as an author would write it."""
     terms = [multiple_of(term, times) for term, times in arrays.coefficients(size).items() if times]

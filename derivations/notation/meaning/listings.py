@@ -146,19 +146,11 @@ def transposed(context: Context, syntax: s.Brackets) -> Array:
 
 def recounted(context: Context, array: Array, origin: Origin, side: int) -> Array:
     """A list with dots shows no origin, so it may take the one that the block needs."""
-    (low, high), first = array.axes[side], t.ONE if origin == Origin.ONE else t.ZERO
-    if low != (t.ZERO if origin == Origin.ONE else t.ONE) or context.conventions.answer(Origin) != origin:
+    first, other = (t.ONE, t.ZERO) if origin == Origin.ONE else (t.ZERO, t.ONE)
+    if array.axes[side][0] != other or context.conventions.answer(Origin) != origin:
         return array
-    axes = [*array.axes]
-    axes[side] = first, blocks.as_declared(high + first - low)
-
-    def entry(*at: t.Expr) -> t.Expr:
-        indices = [*at]
-        indices[side] += low - first
-        return array.entry(*indices)
-
     context.trace.note(Form.DOTS, origin.value)
-    return arrays.build(array.layout, tuple(axes), entry)
+    return blocks.counted_from(first, array, side)
 
 
 def in_rows(context: Context, syntax: s.Brackets) -> Array:

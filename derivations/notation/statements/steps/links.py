@@ -7,7 +7,7 @@ from typing import NamedTuple
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law, Range, Variable
 from derivations.notation.errors import NotationError
-from derivations.notation.meaning import arrays
+from derivations.notation.meaning import arrays, blocks
 from derivations.notation.meaning.arrays import Array, ShapeError
 from derivations.notation.meaning.scope import Caveat
 from derivations.notation.readings import Form
@@ -149,6 +149,11 @@ def point_of(theory: Theory, side: Side) -> optima.Point:
 
 def member(theory: Theory, array: Array, side: Side, link: Token) -> list[Claim | Law]:
     where = region(theory, side.tokens, link.place)
+    if (array.layout, array.axes) != (
+        where.layout,
+        where.axes,
+    ):  # a shape says nothing of where indices start
+        array = blocks.from_one(array)
     variable = Variable(t.fresh(""), where.layout, where.axes, where.domain)
     array = arrays.alike([array, arrays.variable(variable.name, variable.layout, variable.axes)], "compare")[
         0
