@@ -65,7 +65,9 @@ def test_a_way_that_gets_lost_does_not_hold_up_a_quick_one(monkeypatch):
         turns.append(context.budget.left)
         context.budget.spend(context.budget.left + 1)
 
-    monkeypatch.setattr(prover, "ways", lambda context, claim: [lost, prover.directly])
+    monkeypatch.setattr(
+        prover, "common_ways", lambda *_: [(lost, prover.FIRST_TURN), (prover.directly, prover.FIRST_TURN)]
+    )
     report, _ = check(REALS + r"show a^2 + b^2 \ge 2 a b")
     assert report.holds
     assert turns == [prover.FIRST_TURN]

@@ -2,7 +2,7 @@
 
 prover      the order in which the ways to prove a claim are tried: start here
 direct      the way in which most others end: equations, z3, and term by term
-cases       splits on labels, signs and indices
+cases       splits on labels, signs and indices, and induction
 rewriting   substitutes what the hypotheses give, and cuts sums
 guide       the side conditions that the kernel asks for
 primitives  antiderivatives, which the guide offers

@@ -1,4 +1,4 @@
-"""Proof by cases, and the choice of what to split on."""
+"""Proof by cases and by induction, and the choice of what to split on."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -16,6 +16,7 @@ from derivations.notation import tree as t
 from derivations.notation.claims import Claim
 
 MAX_CASES = 6  # splits inside one another
+MAX_INDUCTIONS = 3  # variables that are tried
 KINKS = (t.Abs, t.Indicator)
 BEYOND_ARITHMETIC = (
     t.Sum,
@@ -53,6 +54,22 @@ def in_case(case: Context, claim: Claim, depth: int, then: Prover) -> Theorem | 
     is_doubtful = trees.is_about_indices(supposed) and not guide_of(case).points.points(case)
     theorem = lemmas.by_arithmetic(case, claim, lemmas.hypotheses(case, supposed)) if is_doubtful else None
     return theorem or splitting(case, claim, depth, then, at_once=True)
+
+
+def by_induction(context: Context, claim: Claim, then: Prover) -> Theorem | None:
+    """On a size or an index that is a limit of a sum, an exponent, or the subscript of a sequence."""
+    expr = context.simple(claim.gap)
+    counted = [each.high for each in t.walk(expr) if isinstance(each, t.Sum | t.Product)]
+    counted += [
+        each.parts[-1] for each in trees.visible(expr) if isinstance(each, t.Power | t.Exp | t.Factorial)
+    ]
+    for top in trees.sizes(*counted, *trees.subscripts(expr))[:MAX_INDUCTIONS]:
+        if top.name in claim.free and top != t.OUTCOMES[1]:
+            low = t.ONE if context.holds(top, "≥", t.ONE) else t.ZERO
+            each_case = partial(splitting, depth=1, then=then, at_once=True)
+            if theorem := rules.induction(context, claim, top, low, each_case):
+                return theorem
+    return None
 
 
 def branch_by_branch(context: Context, claim: Claim, then: Prover) -> Theorem | None:

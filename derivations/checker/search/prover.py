@@ -2,8 +2,8 @@
 
 A *way* is a `Prover`. Most take another one, `then`, for the claim that they reduce theirs to. The way that
 suits a claim is nearly always quick, and one that does not suit it can spend any amount. So every way first
-gets a little work. Only those that used it up get a second turn, each with a share of what is left, and with
-the normal forms and side conditions that the first turn found.
+gets a little work, and a rarer one a mere glance before that. Only those that used up their turn get another,
+at last with a share of what is left, and with the normal forms and side conditions that earlier turns found.
 """
 
 from collections.abc import Iterator
@@ -15,13 +15,22 @@ from derivations.checker.kernel.context import Context, Prover, Theorem
 from derivations.checker.kernel.polynomial import tree_of
 from derivations.checker.kernel.wellformed import OPPOSITE, UndefinedError
 from derivations.checker.search import lemmas, trees
-from derivations.checker.search.cases import MAX_CASES, branch_by_branch, piece_by_piece, splitting
+from derivations.checker.search.cases import (
+    MAX_CASES,
+    branch_by_branch,
+    by_induction,
+    piece_by_piece,
+    splitting,
+)
 from derivations.checker.search.direct import (
     as_written,
+    at_the_greatest,
     by_algebra,
+    by_equations,
     directly,
     surroundings,
 )
+from derivations.checker.search.equations import equations
 from derivations.checker.search.guide import is_false
 from derivations.checker.search.laws.optima import (
     against_the_best,
@@ -31,11 +40,18 @@ from derivations.checker.search.laws.optima import (
 )
 from derivations.checker.search.laws.saturation import by_every_instance
 from derivations.checker.search.laws.squares import by_completing_the_square
+from derivations.checker.search.laws.stationary import with_zero_slopes
 from derivations.checker.search.laws.swaps import by_swapping
-from derivations.checker.search.laws.totals import by_adding_instances, with_implications
+from derivations.checker.search.laws.totals import (
+    by_adding_instances,
+    with_implications,
+    with_matrix_laws,
+    with_totals,
+)
 from derivations.checker.search.matrices.proofs import by_matrices, concerns_matrices, is_written_out
 from derivations.checker.search.rewriting import (
     cutting,
+    cutting_at_the_index,
     substituting,
     unrolling,
     with_values,
@@ -43,6 +59,7 @@ from derivations.checker.search.rewriting import (
 from derivations.checker.search.standard.angles import by_multiple_angles
 from derivations.checker.search.standard.auxiliary import (
     at_the_start,
+    by_contradiction,
     by_squares,
     by_standard_lemmas,
     by_vanishing,
@@ -75,10 +92,9 @@ from derivations.notation.claims import Claim
 from derivations.notation.errors import LimitError
 
 FALSE = Claim(t.ZERO, ">")
-FIRST_TURN = 4_000  # steps of work
-LONG_TURN = 12_000  # for the way that proves most claims
+GLANCE, FIRST_TURN = 800, 4_000  # steps of work
+LONG_TURN = 12_000  # for the ways that prove most claims
 MAX_CONDITIONS = 4  # side conditions that get the whole search
-MAX_INDUCTIONS = 3  # variables that are tried
 
 flatly = partial(directly, opened=0)  # opens no sum
 briefly = partial(directly, opened=1)
@@ -121,17 +137,21 @@ def search(context: Context, claim: Claim) -> Theorem | None:
         same_order = partial(by_uniqueness if claim.sign == "=" else by_same_order, then=on_whole_matrices)
         if theorem := within(budget.left // 2, same_order, context, claim):
             return theorem
-    for way in ways(context, claim):
-        before, steps = (
-            budget.left,
-            min(LONG_TURN if way is briefly else FIRST_TURN, budget.left // 4),
-        )
-        if theorem := within(steps, way, context, claim):
-            return theorem
-        if before - budget.left > steps // 2:  # a way may hold some work back for its last attempt
-            unfinished.append(way)
+    waiting = list[Prover]()
+    for turns, later in (
+        (common_ways(context, claim), unfinished),
+        (((way, GLANCE) for way in rarer_ways(context, claim)), waiting),
+        (((way, FIRST_TURN) for way in waiting), unfinished),
+    ):
+        for way, turn in turns:
+            before, steps = budget.left, min(turn, budget.left // 4)
+            if theorem := within(steps, way, context, claim):
+                return theorem
+            if before - budget.left > steps // 2:  # a way may hold some work back for its last attempt
+                later.append(way)
     # z3 would use the cited inequality even where it need not, so it gets it only now.
     last_resort: Prover = partial(substituting, then=partial(directly, cite=True), always=True)
+    unfinished.sort(key=lambda way: way in (flatly, directly))  # they do much as `briefly` does
     return lemmas.first_of(
         within(budget.left // 3, way, context, claim) for way in [*unfinished, last_resort]
     )
@@ -143,16 +163,19 @@ def within(steps: int, way: Prover, context: Context, claim: Claim) -> Theorem |
     return None
 
 
-def ways(context: Context, claim: Claim) -> Iterator[Prover]:
-    """The cheap and common ones come first. Each gives up at once on a claim that is not of its kind."""
-    completing = partial(by_completing_the_square, then=of_a_quadratic)
+def common_ways(context: Context, claim: Claim) -> Iterator[tuple[Prover, int]]:
+    """Each with its first turn. Like the rarer ones, each gives up at once on a claim not of its kind."""
     if trees.is_from_a_law(claim):
-        yield of_two_points if claim.sign == "=" else completing
-    yield partial(branch_by_branch, then=flatly)
-    yield partial(piece_by_piece, then=from_hypotheses)
-    yield on_whole_matrices
-    yield from special_ways(context, claim)
-    yield briefly
+        yield (of_two_points if claim.sign == "=" else completing), LONG_TURN
+    yield partial(branch_by_branch, then=flatly), FIRST_TURN
+    yield partial(piece_by_piece, then=from_hypotheses), FIRST_TURN
+    yield partial(with_matrix_laws, then=on_whole_matrices), FIRST_TURN
+    yield on_whole_matrices, LONG_TURN
+    yield from ((way, FIRST_TURN) for way in special_ways(context, claim))
+    yield briefly, LONG_TURN
+
+
+def rarer_ways(context: Context, claim: Claim) -> Iterator[Prover]:
     yield by_norms
     yield partial(by_triangle, then=flatly)
     yield partial(by_swapping, then=directly)
@@ -186,12 +209,13 @@ def ways(context: Context, claim: Claim) -> Iterator[Prover]:
     if context.laws:
         yield by_every_instance
     yield partial(by_weighted_bounds, then=plainly)
-    yield by_induction
+    yield partial(by_induction, then=thoroughly)
     yield by_geometric_induction
+    yield partial(with_totals, then=briefly)
     if claim.sign in ">≥" and trees.has(claim.gap, t.Log, t.Exp):
         yield partial(by_induction, then=partial(thoroughly, then=citing))
     if claim.sign != "≥":
-        yield by_contradiction
+        yield partial(by_contradiction, then=on_whole_matrices)
 
 
 def special_ways(context: Context, claim: Claim) -> Iterator[Prover]:
@@ -219,10 +243,16 @@ def special_ways(context: Context, claim: Claim) -> Iterator[Prover]:
         yield by_moments
         yield partial(by_markov, then=by_moments)
         yield partial(by_cauchy_schwarz, then=directly)
+    if has(t.Greatest) and has(t.Product):  # a product with a factor 0 is cut at that factor
+        in_cases = partial(splitting, depth=1, then=rules.algebra, at_once=True)
+        yield partial(
+            as_written, then=partial(at_the_greatest, then=partial(cutting_at_the_index, then=in_cases))
+        )
     if context.laws:
         yield partial(by_adding_instances, then=by_moments)
         yield partial(with_implications, then=by_moments)
         yield partial(with_values, kind=t.Applied, then=briefly)
+        yield partial(with_zero_slopes, then=of_a_quadratic)
         yield partial(against_the_best, then=of_two_points)
 
 
@@ -245,7 +275,7 @@ def of_two_points(context: Context, claim: Claim) -> Theorem | None:
     """Two points are equal, since one is supposed as good as the other, which is the only best."""
 
     def by_the_gap(inner: Context, _: Claim) -> Theorem | None:
-        return by_completing_the_square(inner, claim, of_a_quadratic) or by_touching(inner, claim)
+        return completing(inner, claim) or by_touching(inner, claim)
 
     return by_the_gap(context, claim) or from_logarithms(context, claim, by_the_gap)
 
@@ -256,6 +286,10 @@ def from_hypotheses(context: Context, claim: Claim) -> Theorem | None:
         return theorem
     plain = lemmas.hypotheses(context, context.simple(claim.gap), lambda fact: not trees.is_partial(fact))
     return lemmas.by_arithmetic(context, claim, plain) or flatly(context, claim)
+
+
+def completing(context: Context, claim: Claim) -> Theorem | None:
+    return by_completing_the_square(context, claim, of_a_quadratic)
 
 
 def of_a_quadratic(context: Context, claim: Claim) -> Theorem | None:
@@ -277,12 +311,14 @@ def on_entries(context: Context, claim: Claim) -> Theorem | None:
 
 def plainly(context: Context, claim: Claim) -> Theorem | None:
     """On whole matrices or not, but with no sum opened."""
-    theorem = by_matrices(context, claim, then=flatly) if concerns_matrices(context, claim) else None
+    theorem, _ = by_equations(context, claim, equations(context, claim.gap, flatly))
+    if not theorem and concerns_matrices(context, claim):
+        theorem = by_matrices(context, claim, then=flatly)
     return theorem or flatly(context, claim)
 
 
 def with_closed_forms(context: Context, claim: Claim) -> Theorem | None:
-    return by_standard_lemmas(context, claim, then=by_induction)
+    return by_standard_lemmas(context, claim, then=partial(by_induction, then=thoroughly))
 
 
 def from_signs(context: Context, claim: Claim) -> Theorem | None:
@@ -316,39 +352,6 @@ def thoroughly(context: Context, claim: Claim, then: Prover = directly) -> Theor
         or substituting(context, claim, then, always=True)
         or cutting(context, claim, then)
     )
-
-
-def by_induction(context: Context, claim: Claim, then: Prover = thoroughly) -> Theorem | None:
-    """On a size or an index that is a limit of a sum, an exponent, or the subscript of a sequence."""
-    expr = context.simple(claim.gap)
-    counted = [each.high for each in t.walk(expr) if isinstance(each, t.Sum | t.Product)]
-    counted += [
-        each.parts[-1] for each in trees.visible(expr) if isinstance(each, t.Power | t.Exp | t.Factorial)
-    ]
-    for top in trees.sizes(*counted, *trees.subscripts(expr))[:MAX_INDUCTIONS]:
-        if top.name in claim.free and top != t.OUTCOMES[1]:
-            low = t.ONE if context.holds(top, "≥", t.ONE) else t.ZERO
-            each_case = partial(splitting, depth=1, then=then, at_once=True)
-            if theorem := rules.induction(context, claim, top, low, each_case):
-                return theorem
-    return None
-
-
-def by_contradiction(context: Context, claim: Claim) -> Theorem | None:
-    """Were the claim false, so would be a hypothesis that something is not 0, such as an eigenvector."""
-
-    def in_case(case: Context, _: Claim) -> Theorem | None:
-        if case.facts[-1].claim == claim:
-            return case.facts[-1]
-        for fact in lemmas.relevant(context.facts, claim.gap):
-            is_length = (
-                fact.claim.sign in ">≠" and not fact.claim.ranges and isinstance(fact.claim.left, t.Sum)
-            )
-            if is_length and (zero := on_whole_matrices(case, fact.claim._replace(relation="="))):
-                return lemmas.by_arithmetic(case, claim, [fact, zero])
-        return None
-
-    return rules.cases(context, claim, claim, in_case)
 
 
 def absurd(context: Context, claim: Claim) -> Theorem | None:

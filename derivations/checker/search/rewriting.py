@@ -8,7 +8,7 @@ from functools import partial
 from derivations.checker.kernel import rules
 from derivations.checker.kernel.context import Context, Prover, Theorem
 from derivations.checker.kernel.keys import key
-from derivations.checker.kernel.normal.sums import solve
+from derivations.checker.kernel.normal.sums import UNROLL, solve
 from derivations.checker.kernel.wellformed import UndefinedError
 from derivations.checker.search import lemmas, trees
 from derivations.checker.search.guide import Guide, guide_of
@@ -17,6 +17,7 @@ from derivations.notation import tree as t
 from derivations.notation.claims import Claim
 
 MAX_CUTS = 8
+MAX_WRITTEN = 500  # terms
 
 
 def substituting(context: Context, claim: Claim, then: Prover, always: bool = False) -> Theorem | None:
@@ -144,13 +145,24 @@ def cutting(context: Context, claim: Claim, then: Prover) -> Theorem | None:
     with suppress(UndefinedError):
         expr, outer = context.simple(claim.gap), guide_of(context)
         guide = Guide(outer.points, cuts_for(context, expr), outer.solved)
-        if not guide.cuts or context.suppose(guide=guide).simple(expr) == expr:
+        # The normal form is cut, since the sums as written may yet be shifted. But what is under a root
+        # no longer shows its sign there.
+        is_as_written = claim.sign == "≠" or any(
+            trees.has(each, t.Root) for each in trees.in_sight(t.Sum, expr)
+        )
+        restated = claim if is_as_written else Claim(expr, claim.sign)
+        if not guide.cuts or context.suppose(guide=guide).simple(restated.gap) == expr:
             return None
-        # The normal form is cut, and not the claim as written, whose sums may yet be shifted.
-        restated = claim if claim.sign == "≠" else Claim(expr, claim.sign)
         theorem = rules.guided(context, restated, guide, partial(substituting, then=then, always=True))
         return theorem and (theorem if restated == claim else rules.algebra(context, claim, [theorem]))
     return None
+
+
+def cutting_at_the_index(context: Context, claim: Claim, then: Prover) -> Theorem | None:
+    """Takes out of every sum and product its term at the index that was named last."""
+    *_, index = filter(None, (each.variable for each in context.lineage))
+    outer = guide_of(context)
+    return rules.guided(context, claim, Guide(outer.points, [index - 1, index], outer.solved), then)
 
 
 def cuts_for(context: Context, expr: t.Expr) -> list[t.Expr]:
@@ -166,12 +178,20 @@ def cuts_for(context: Context, expr: t.Expr) -> list[t.Expr]:
         *thresholds(expr),
     ]
     if len({*spans}) + len(points) < 2:
-        return []
+        return short_pieces(*spans[0])
     spans += [(point, point) for point in points]
     ends = trees.unique(end for low, high in spans for end in (low - 1, high))
     free = expr.free.union(*(fact.free for fact in facts))
     usable = (end for end in ends if end.free <= free and not trees.binds(expr, end.free))
     return trees.unique(map(context.simple, usable))[:MAX_CUTS]
+
+
+def short_pieces(low: t.Expr, high: t.Expr) -> list[t.Expr]:
+    """Cuts that let a range between two numbers, such as 1..100, be written out."""
+    match low, high:
+        case t.Number(int(first)), t.Number(int(last)) if last - first < MAX_WRITTEN:
+            return [*map(t.Number, range(first - 1 + UNROLL, last, UNROLL))]
+    return []
 
 
 def thresholds(expr: t.Expr) -> Iterator[t.Expr]:

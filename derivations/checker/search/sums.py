@@ -95,7 +95,8 @@ def as_written(gap: t.Expr, jointly: bool = False) -> Iterator[Total]:
 def without_means(expr: t.Expr, outcome: t.Symbol) -> t.Expr:
     if isinstance(expr, t.Expectation):
         return expr.term(outcome)
-    return expr.map(lambda part: without_means(part, outcome)) if isinstance(expr, t.Add | t.Mul) else expr
+    is_arithmetic = isinstance(expr, t.Add | t.Mul | t.Product | t.Lambda)
+    return expr.map(lambda part: without_means(part, outcome)) if is_arithmetic else expr
 
 
 def term_under(expr: t.Expr, axis: t.Axis, index: t.Symbol) -> t.Expr | None:

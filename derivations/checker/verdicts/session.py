@@ -114,7 +114,9 @@ class Session:
 
     def defined(self, claim: Claim | Law, context: Context) -> str:
         """Nothing if both sides were proved defined, and else why they were not."""
+        self.points.roots.add(context)
         context, claim = laws.opened(context, claim)
+        self.points.points(context)  # now, so that they are narrowed by what the law is given
         both = claim.left + claim.right
         return self.attempt(prover.defined, Claim(both, "=", both, claim.ranges), context)
 

@@ -104,6 +104,10 @@ def orthonormal(random: Random, _: Palette, rows: int, columns: int) -> Rows:
     return vectors if rows <= columns else [list(row) for row in zip(*vectors, strict=True)]
 
 
+def projection(random: Random, palette: Palette, size: int, _: int) -> Rows:
+    return gram(orthonormal(random, palette, size, random.randint(1, max(1, size - 1))), 0)
+
+
 PLAIN = Style(plain)
 DEFINITE = Style(definite, 2, is_square=True)
 DIAGONAL = Style(diagonal, 2)
@@ -123,5 +127,6 @@ FOR_EQUATIONS = (
     Style(orthonormal, 2),
     Style(orthonormal, 1),
     Style(probabilities, 1),
+    Style(projection, 2, is_square=True),
 )
 FOR_EIGENVALUES = (SEMIDEFINITE, DEFINITE, ANY, DIAGONAL, *FOR_INEQUALITIES[1:5])

@@ -69,6 +69,10 @@ class Plan:
         fixed = set(in_shapes(declared))
         self.redrawable = [name for name in (*self.variables, *self.functions) if name not in fixed]
 
+    def is_about_a_best_point(self, hypothesis: Proposition) -> bool:
+        """Whether it is a law that `are_proved` sees to, and that holds such a point."""
+        return isinstance(hypothesis, Law) and bool(hypothesis.variables and self.best & hypothesis.free)
+
     def rank(self, name: str) -> int:
         return len(self.variables[name].axes) if name in self.variables else 0
 
@@ -232,8 +236,8 @@ class Draw:
 def best_points(law: Law) -> frozenset[str]:
     """The w of a law such as f(w) ≥ f(u) for all u."""
     left, relation, right, _ = law.claim
-    is_alike = len(law.variables) == 1 and relation in "≤≥" and type(left) is type(right)
-    is_swapped = is_alike and right.free - left.free == {law.variables[0].name}
+    is_alike = law.variables and relation in "≤≥" and type(left) is type(right)
+    is_swapped = is_alike and right.free - left.free == {each.name for each in law.variables}
     return left.free - right.free if is_swapped else frozenset()
 
 

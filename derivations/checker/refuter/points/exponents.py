@@ -1,7 +1,8 @@
 """Restates a hypothesis that compares two likelihoods, c e^a ≥ c e^b, as c a ≥ c b.
 
 The two are defined and true at the same points, whatever the sign of c. For Gaussians the second compares
-polynomials, so its best point is rational and can be proved best.
+polynomials, so its best point is rational and can be proved best. An irrational c would spoil that, so it
+is asked to be positive instead.
 """
 
 from derivations.checker.refuter.points.conditions import Hypothesis
@@ -9,19 +10,26 @@ from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law
 
 
-def by_exponents(hypothesis: Hypothesis) -> Hypothesis:
-    if isinstance(hypothesis, Law):
-        return hypothesis._replace(
-            given=tuple(map(by_exponents, hypothesis.given)), claim=restated(hypothesis.claim)
-        )
-    return restated(hypothesis)
+def by_exponents(hypothesis: Hypothesis) -> list[Hypothesis]:
+    """Hypotheses that together imply it."""
+    positive: list[Hypothesis] = []
 
+    def throughout(part: Hypothesis) -> Hypothesis:
+        if isinstance(part, Law):
+            return part._replace(given=tuple(map(throughout, part.given)), claim=restated(part.claim))
+        return restated(part)
 
-def restated(claim: Claim) -> Claim:
-    (factor, left), (other, right) = apart(claim.left), apart(claim.right)
-    if factor != other or t.ZERO in (left, right):
-        return claim
-    return claim._replace(left=factor * left, right=factor * right)
+    def restated(part: Claim) -> Claim:
+        (factor, left), (other, right) = apart(part.left), apart(part.right)
+        if factor != other or t.ZERO in (left, right):
+            return part
+        if factor.free <= hypothesis.free and any(isinstance(each, t.Pi | t.Root) for each in t.walk(factor)):
+            positive.append(Claim(factor, ">"))
+            factor = t.ONE
+        return part._replace(left=factor * left, right=factor * right)
+
+    whole = throughout(hypothesis)
+    return [*positive, whole]
 
 
 def apart(expr: t.Expr) -> tuple[t.Expr, t.Expr]:

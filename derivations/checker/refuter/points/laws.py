@@ -7,6 +7,7 @@ A hypothesis about every outcome of a Gaussian is about all reals too.
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import permutations
 
 from derivations.checker import solver
 from derivations.checker.refuter.chance import SPACE
@@ -19,6 +20,7 @@ from derivations.checker.refuter.instances import (
     is_outcome,
 )
 from derivations.checker.refuter.points.conditions import Hypothesis, premises
+from derivations.checker.refuter.points.draw import best_points
 from derivations.checker.refuter.values import matrices
 from derivations.checker.refuter.values.numbers import EXACT, UndefinedError, UnsureError, Value
 from derivations.checker.refuter.values.polynomials import Polynomial, terms_of
@@ -100,20 +102,41 @@ def hints(
 
     With `at_0`, a w under an exponential is also put at 0, where the values are exact.
     """
-    for law in hypotheses:
-        if isinstance(law, Law) and len(law.variables) == 1 and law.claim.relation in "≤≥":
-            (u,), gap, outer = law.variables, law.claim.gap, (*law.ranges, *law.claim.ranges)
+    for law in (each for each in hypotheses if isinstance(each, Law) and each.claim.relation in "≤≥"):
+        gap, outer = law.claim.gap, (*law.ranges, *law.claim.ranges)
+        if not (best := touching_point(law, variables, Formulas(point, budget))):
+            continue
+        for u, w in zip(law.variables, best, strict=True):
             ranges = u.ranges()
             indices = tuple(each.index for each in ranges)
-            for w in (each for each in variables if each.name in law.free and each.axes == u.axes):
-                at = t.Lambda(tuple(each.name for each in ranges), w.entry(*indices))
-                touching = Claim(t.substitute(gap, {u.name: at}), "=", t.ZERO, outer)
-                with suppress(UndefinedError, UnsureError):
-                    if not w.domain.is_whole and holds(Formulas(point, budget), touching, {}):
-                        slope = t.Derivative(t.Lambda((u.name,), gap), indices, at)
-                        if at_0 and any(
-                            isinstance(each, t.Exp) and w.name in each.free for each in t.walk(gap)
-                        ):
-                            yield Claim(w.entry(*indices), "=", t.ZERO, ranges)
-                        yield Claim(slope, "=", t.ZERO, (*outer, *ranges))
-                        break
+            others = {name: value for name, value in put_for(law, best).items() if name != u.name}
+            slope = t.Derivative(
+                t.Lambda((u.name,), t.substitute(gap, others)), indices, put_for(law, best)[u.name]
+            )
+            if at_0 and any(isinstance(each, t.Exp) and w.name in each.free for each in t.walk(gap)):
+                yield Claim(w.entry(*indices), "=", t.ZERO, ranges)
+            yield Claim(slope, "=", t.ZERO, (*outer, *ranges))
+
+
+def touching_point(law: Law, variables: Sequence[Variable], formulas: Formulas) -> tuple[Variable, ...]:
+    """Declared names that make the law's sides equal when they are put for its own, if there are such."""
+    reals = [each for each in variables if each.name in law.free and not each.domain.is_whole]
+    names = best_points(law)
+    candidates = reals if len(law.variables) == 1 else [each for each in reals if each.name in names]
+    for best in permutations(candidates, len(law.variables)):
+        if all(u.axes == w.axes for u, w in zip(law.variables, best, strict=True)):
+            gap = t.substitute(law.claim.gap, put_for(law, best))
+            with suppress(UndefinedError, UnsureError):
+                if best and holds(formulas, Claim(gap, "=", t.ZERO, (*law.ranges, *law.claim.ranges)), {}):
+                    return best
+    return ()
+
+
+def put_for(law: Law, point: Sequence[Variable]) -> dict[str, t.Lambda]:
+    values = {}
+    for u, w in zip(law.variables, point, strict=True):
+        ranges = u.ranges()
+        values[u.name] = t.Lambda(
+            tuple(each.name for each in ranges), w.entry(*(each.index for each in ranges))
+        )
+    return values

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 
 from derivations.checker.refuter.chance import is_proper
 from derivations.checker.refuter.evaluate import Point
@@ -35,7 +36,7 @@ class Sampler:
         self.declared, self.stated, self.budget = declared, hypotheses, budget
         self.plan = Plan(declared, hypotheses, settled or {})
         stated = [each for each in hypotheses if not isinstance(each, Independent)]  # the draw sees to those
-        self.hypotheses: list[Hypothesis] = [*unkept_domains(declared), *map(by_exponents, stated)]
+        self.hypotheses: list[Hypothesis] = [*unkept_domains(declared), *chain(*map(by_exponents, stated))]
         self.samples: dict[int, Sample | None] = {}
         self.cut_short: dict[int, None] = {}  # the attempts that ran out of work
         self.work = ATTEMPT_WORK * (1 + len(hypotheses) // 10 + bool(self.plan.random))
@@ -95,15 +96,27 @@ class Sampler:
         try:
             with suppress(UndefinedError, UnsureError), self.budget.share(work or self.work):
                 point = draw.point()
-                variables = [*self.plan.variables.values()]
-                hints = laws.hints(self.hypotheses, variables, point, self.budget, at_0=attempt % 4 == 1)
                 # A minimum may lie on the edge of a set, where no hint is true.
-                sample = way(draw, point, [*self.hypotheses, *(hints if attempt % 4 != 3 else ())])
-                if sample and laws.are_proved(self.hypotheses, sample.point, self.budget):
+                hints = [*self.hints(point, at_0=attempt % 4 == 1)] if attempt % 4 != 3 else []
+                # No trial is met until the hints are, so the laws of a best point wait until then.
+                waiting = [
+                    each for each in self.hypotheses if hints and self.plan.is_about_a_best_point(each)
+                ]
+                sample = way(
+                    draw, point, [*(each for each in self.hypotheses if each not in waiting), *hints]
+                )
+                if (
+                    sample
+                    and passes(waiting, sample.point, self.budget)
+                    and laws.are_proved(self.hypotheses, sample.point, self.budget)
+                ):
                     return sample
         except LimitError:
             self.cut_short[attempt] = None
         return None
+
+    def hints(self, point: Point, at_0: bool) -> Iterator[Claim]:
+        return laws.hints(self.hypotheses, [*self.plan.variables.values()], point, self.budget, at_0)
 
     def meets(self, point: Point) -> bool:
         return (

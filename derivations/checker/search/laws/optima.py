@@ -5,10 +5,11 @@ another objective g asks for the same of g. So each law is taken at the step's o
 are read both as differences and as differences of logs, until one is a positive multiple of the other.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
+from itertools import islice, product
 
 from derivations.checker.kernel import laws, rules
 from derivations.checker.kernel.context import Context, Prover, Theorem
@@ -21,6 +22,8 @@ from derivations.checker.search.rewriting import substituting
 from derivations.checker.search.standard.monotone import by_logarithms, logarithm_of
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law
+
+MAX_POINTS = 4
 
 
 def by_same_order(context: Context, claim: Claim, then: Prover) -> Theorem | None:
@@ -72,14 +75,20 @@ def comparisons(context: Context, claim: Claim) -> Iterator[Theorem]:
 
 
 def at_arbitrary_points(context: Context, law: Law, claim: Claim, prove: Prover) -> Iterator[Theorem]:
-    """A law about one point, at each that a rule brought into the claim."""
-    if len(names := bound_by(law)) != 1:
-        return
-    points = arrays(claim.gap, len(law.variables[0].axes)) if law.variables else trees.sizes(claim.gap)
-    for point in trees.unique(points):
-        if all(map(trees.is_made_up, point.free)):
-            with suppress(UndefinedError):
-                yield from filter(None, [laws.specialise(context, law, {names[0]: point}, prove)])
+    """A law at each point that a rule brought into the claim. A point may be several names, as (μ, σ) is."""
+    names = bound_by(law)
+    sight = claim.gap if len(names) == 1 else t.Add((claim.gap, *(each.claim.gap for each in context.facts)))
+    kinds: list[Iterable[t.Expr]] = [trees.sizes(sight) for _ in law.ranges]
+    kinds += [arrays(sight, len(each.axes)) for each in law.variables]
+    arbitrary = [
+        [each for each in trees.unique(kind) if all(map(trees.is_made_up, each.free))] for kind in kinds
+    ]
+    points = (each for each in product(*arbitrary) if len(set(each)) == len(each) > 0)
+    for point in islice(points, MAX_POINTS):
+        with suppress(UndefinedError):
+            yield from filter(
+                None, [laws.specialise(context, law, dict(zip(names, point, strict=True)), prove)]
+            )
 
 
 def by_uniqueness(context: Context, claim: Claim, then: Prover) -> Theorem | None:

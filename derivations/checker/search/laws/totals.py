@@ -14,7 +14,8 @@ from derivations.checker.kernel.polynomial import Atom, Poly, term_of
 from derivations.checker.kernel.wellformed import UndefinedError
 from derivations.checker.search import lemmas, sums, trees
 from derivations.checker.search.direct import directly
-from derivations.checker.search.laws.instances import at_indices
+from derivations.checker.search.laws.instances import at_indices, bears_on, law_instances
+from derivations.checker.search.matrices.proofs import has_square
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law
 
@@ -53,6 +54,33 @@ def cofactor(poly: Poly, base: Atom) -> t.Expr:
 def weighted_by(weight: t.Expr, instance: Theorem, context: Context, claim: Claim) -> Theorem | None:
     theorem = lemmas.times(context, instance, weight, "≥", partial(directly, opened=0))
     return theorem and rules.algebra(context, claim, [theorem])
+
+
+def with_totals(context: Context, claim: Claim, then: Prover) -> Theorem | None:
+    """Adds up each hypothesis over its range. So a Lagrange multiplier is found from Σ p = 1."""
+    found = []
+    for fact in lemmas.relevant(context.facts, claim.gap):
+        ranges, sign = fact.claim.ranges, fact.claim.sign
+        is_telling = sign == "=" or (sign != "≠" and len(trees.value_names(fact.claim)) > 1)
+        if len(ranges) == 1 and is_telling:
+            whole = sums.over(ranges, fact.claim.gap)
+            assert isinstance(whole, sums.Total)
+            with suppress(UndefinedError):
+                found.append(rules.termwise(context, whole, sign, partial(at_the_index, fact)))
+    return lemmas.supposing(context, claim, [*filter(None, found)], then) if any(found) else None
+
+
+def at_the_index(fact: Theorem, context: Context, claim: Claim) -> Theorem | None:
+    instance = rules.instance(context, fact, context.variable or t.ZERO)
+    return instance and rules.algebra(context, claim, [instance])
+
+
+def with_matrix_laws(context: Context, claim: Claim, then: Prover) -> Theorem | None:
+    """Supposes a law about a matrix, such as that a Hessian is definite, at the points in sight."""
+    found = law_instances(
+        context, [claim.gap], lambda law, sight: has_square(law.claim.gap) and bears_on(law, sight)
+    )
+    return lemmas.supposing(context, claim, found, then) if found else None
 
 
 def with_implications(context: Context, claim: Claim, then: Prover) -> Theorem | None:

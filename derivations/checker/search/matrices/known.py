@@ -154,6 +154,7 @@ class Known:
             columns = [each for each in self.relations.alphabet.letters if not each.columns][:MAX_VECTORS]
             yield from (bound for column in columns for bound in self.forms.bounds([column]))
             yield from squares.cauchy_schwarz(self.forms, self.form)
+            yield from sightings.of_two_entries(self.forms, self.form)
             yield from sightings.of_eigenvectors(self.forms)
             for index, side in indices_with_sides(self.context, self.form):
                 yield from filter(None, [sightings.as_diagonal_entry(self.forms, self.form, index, side)])

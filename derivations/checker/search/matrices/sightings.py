@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import combinations
 
 from derivations.checker.kernel import matrices, rules
 from derivations.checker.kernel.context import Theorem
@@ -87,6 +88,17 @@ def at_units(forms: Forms, expr: t.Expr) -> Iterator[Theorem]:
         if len(units) == 2:
             units += [units[0] + units[1] @ number(sign) for sign in (t.ONE, -t.ONE)]
         yield from (matrices.rayleigh(forms.context, least, as_lambda([each])) for each in units)
+
+
+def of_two_entries(forms: Forms, expr: t.Expr) -> Iterator[Theorem]:
+    """That A_ij² is at most A_ii A_jj. The second vector is for the case that A_jj is 0."""
+    for matrix in forms.definite:
+        low, high, _ = matrix.square
+        indices = [each for each in trees.subscripts(expr) if forms.context.in_range(each, low, high)]
+        for i, j in combinations(indices[:2], 2):
+            for p, q in ((matrix(j, j), -matrix(i, j)), (matrix(i, j) * 2, -matrix(i, i) - 1)):
+                column = unit(matrix.rows, i) @ number(p) + unit(matrix.rows, j) @ number(q)
+                yield from filter(None, [forms.by_rayleigh(matrix, [column])])
 
 
 def as_diagonal_entry(forms: Forms, form: t.Expr, index: t.Symbol, side: Side) -> Theorem | None:

@@ -86,6 +86,23 @@ def by_vanishing(context: Context, claim: Claim) -> Theorem | None:
     return rules.cases(context, claim, Claim(whole, ">"), in_case)
 
 
+def by_contradiction(context: Context, claim: Claim, then: Prover) -> Theorem | None:
+    """Were the claim false, so would be a hypothesis that something is not 0, such as an eigenvector."""
+
+    def in_case(case: Context, _: Claim) -> Theorem | None:
+        if case.facts[-1].claim == claim:
+            return case.facts[-1]
+        for fact in lemmas.relevant(context.facts, claim.gap):
+            is_length = (
+                fact.claim.sign in ">≠" and not fact.claim.ranges and isinstance(fact.claim.left, t.Sum)
+            )
+            if is_length and (zero := then(case, fact.claim._replace(relation="="))):
+                return lemmas.by_arithmetic(case, claim, [fact, zero])
+        return None
+
+    return rules.cases(context, claim, claim, in_case)
+
+
 def at_the_start(context: Context, claim: Claim, then: Prover) -> Theorem | None:
     """With hypotheses at their first index, when no other is in sight. So |r_t| ≤ R shows that R ≥ 0."""
     expr = context.simple(claim.gap)

@@ -14,6 +14,8 @@ from derivations.checker.kernel.context import Context, Prover, Theorem
 from derivations.checker.kernel.polynomial import Poly, term_of
 from derivations.checker.kernel.wellformed import UndefinedError
 from derivations.checker.search import equations, lemmas, sums, trees
+from derivations.checker.search.cases import splitting
+from derivations.checker.search.direct import at_the_greatest
 from derivations.checker.search.guide import is_false
 from derivations.checker.search.laws.totals import weighted_by
 from derivations.notation import tree as t
@@ -21,34 +23,47 @@ from derivations.notation.claims import Claim
 
 
 def by_weighted_bounds(context: Context, claim: Claim, then: Prover) -> Theorem | None:
-    """`then` proves what is left. Failing that, the same is tried under an outer sum."""
+    """`then` proves what is left. Failing that, it is tried under an outer sum, maximum or absolute value."""
     if claim.sign not in ">≥" or is_false(context, claim):
         return None
     for total in totals(context, claim.gap):
         rest = Claim(claim.gap - total.claim.gap, claim.sign)
         if not is_false(context, rest) and (lemma := then(context, rest)):
             return rules.algebra(context, claim, [total, lemma])
-    for whole in islice(sums.as_written(claim.gap), 1) if trees.has(claim.gap, t.Greatest) else ():
-        if lemma := rules.termwise(context, whole, claim.sign, partial(by_weighted_bounds, then=then)):
+    if not trees.has(claim.gap, t.Greatest):
+        return None
+    again = partial(by_weighted_bounds, then=then)
+    for whole in islice(sums.as_written(claim.gap), 1):
+        if lemma := rules.termwise(context, whole, claim.sign, again):
             return rules.algebra(context, claim, [lemma])
-    return None
+    if trees.in_sight(t.Abs, context.simple(claim.gap)):
+        return splitting(context, claim, 1, again)
+    return at_the_greatest(context, claim, again)
 
 
 def totals(context: Context, gap: t.Expr) -> Iterator[Theorem]:
     """Sums of a bound times a weight, each of which takes some term out of the gap."""
     poly = context.normal(gap)
     bounds = [rules.below_greatest(context, top) for top in trees.in_sight(t.Greatest, context.simple(gap))]
-    bounds += [fact for fact in context.facts if is_bound(fact.claim, gap)]
-    for bound in bounds:
-        inner, index = context.bind(*map(context.simple, bound.claim.ranges[0][1:]))
+    for bound in bounds + [fact for fact in context.facts if is_bound(fact.claim, gap)]:
+        low, high = map(context.simple, bound.claim.ranges[0][1:])
+        inner, index = context.bind(low, high)
         with suppress(UndefinedError):
-            own = rules.instance(inner, bound, index)
-            weight = own and weight_of(inner, index, poly, lemmas.form(inner, own), bound.claim.ranges[0][1:])
-            if own and weight:
-                whole = sums.total(*bound.claim.ranges[0][1:], index, weight * own.claim.gap)
-                yield from filter(
-                    None, [rules.termwise(context, whole, "≥", partial(weighted_by, weight, own))]
-                )
+            for own in filter(None, without_bars(inner, index, rules.instance(inner, bound, index))):
+                if weight := weight_of(inner, index, poly, lemmas.form(inner, own), (low, high)):
+                    whole = sums.total(low, high, index, weight * own.claim.gap)
+                    each = partial(weighted_by, weight, own)
+                    yield from filter(None, [rules.termwise(context, whole, "≥", each)])
+
+
+def without_bars(context: Context, index: t.Symbol, bound: Theorem | None) -> Iterator[Theorem | None]:
+    """The bound, and from one on |x| those on x and on -x."""
+    yield bound
+    gap = context.simple(bound.claim.gap) if bound else t.ZERO
+    for size in [each for each in trees.in_sight(t.Abs, gap) if index.name in each.free][:1]:
+        for signed in (size.body, -size.body):
+            weaker = Claim(trees.replaced(gap, size, signed), "≥")
+            yield bound and lemmas.by_arithmetic(context, weaker, [bound])
 
 
 def is_bound(fact: Claim, gap: t.Expr) -> bool:
@@ -60,7 +75,7 @@ def weight_of(inner: Context, index: t.Symbol, poly: Poly, bound: Poly, axis: t.
     varying = (monomial for monomial in bound if index.name in term_of(monomial).free)
     if not (lead := max(varying, key=equations.complexity, default=None)):
         return None
-    axis, found = (inner.simple(axis[0]), inner.simple(axis[1])), list[t.Expr]()
+    found = []
     for monomial, coefficient in poly.items():
         opened = (each for each in sums.openings(monomial) if (each.low, each.high) == axis)
         terms = (pair for each in opened for pair in inner.normal(each.term(index) * coefficient).items())

@@ -20,7 +20,7 @@ from derivations.notation.claims import Claim, Range
 
 
 def by_values(context: Context, claim: Claim, then: Prover) -> Theorem | None:
-    if claim.sign == "≠" or not (found := [*filter(None, rewritings(context, context.simple(claim.gap)))]):
+    if claim.sign == "≠" or not (found := [*filter(None, rewritings(context, claim.gap))]):
         return None
     rest, used = equations.reduce(context, context.normal(claim.gap), found)
     if used and (lemma := directly(context, Claim(tree_of(rest), claim.sign))):
@@ -28,11 +28,17 @@ def by_values(context: Context, claim: Claim, then: Prover) -> Theorem | None:
     return lemmas.supposing(context, claim, found, then)
 
 
-def rewritings(context: Context, expr: t.Expr) -> Iterator[Theorem | None]:
+def rewritings(context: Context, gap: t.Expr) -> Iterator[Theorem | None]:
+    expr = context.simple(gap)
     sight = [expr, *lemmas.gaps(context, lemmas.hypotheses(context, expr))]
     for whole in trees.in_sight(t.Sum, *sight):
         with suppress(UndefinedError):
             yield made_linear(context, whole, guide_of(context).substituting)
+    for each in trees.unique(trees.visible(*sight)) if trees.has(expr, t.Indicator) else ():
+        if isinstance(each, sums.Total):
+            yield by_signs(context, each)
+    if any(trees.has(each, t.Expectation) for each in trees.in_sight(t.Sum, expr)):
+        sight.append(gap)  # as it was written, the mean may stand outside the sum
     for mean in trees.in_sight(t.Expectation, *sight):
         with suppress(UndefinedError):
             if spread := over_values(context, mean):
@@ -41,9 +47,19 @@ def rewritings(context: Context, expr: t.Expr) -> Iterator[Theorem | None]:
         yield from probabilities(context, fact)
 
 
-def by_each_value(context: Context, mean: t.Expectation, spread: t.Expr) -> Theorem | None:
+def by_signs(context: Context, whole: sums.Total) -> Theorem | None:
+    """Writes |x| in a total as x (2 [x ≥ 0] - 1), so that it meets the indicators beside it."""
+    index = new_index()
+    term = whole.term(index)
+    for size in trees.in_sight(t.Abs, term)[:1]:
+        signed = trees.replaced(term, size, size.body * (t.Indicator(size.body, "≥", t.ZERO) * 2 - 1))
+        return by_each_value(context, whole, sums.total(whole.low, whole.high, index, signed))
+    return None
+
+
+def by_each_value(context: Context, mean: sums.Total, spread: t.Expr) -> Theorem | None:
     """A sum over a few values, such as those of a die, is written out. Cases then find its term."""
-    error = next(each for each in sums.as_written(mean - spread) if isinstance(each, t.Expectation))
+    error = next(each for each in sums.as_written(mean - spread) if type(each) is type(mean))
     in_cases = partial(splitting, depth=MAX_CASES, then=partial(directly, opened=0), at_once=True)
     zero = rules.termwise(context, error, "=", in_cases)
     return zero and rules.algebra(context, Claim(mean, "=", spread), [zero])

@@ -12,27 +12,30 @@ from derivations.checker.kernel import laws, rules
 from derivations.checker.kernel.context import Context, Prover, Theorem
 from derivations.checker.search import lemmas, sums, trees
 from derivations.checker.search.direct import by_algebra, surroundings
-from derivations.checker.search.laws.instances import atoms_of
+from derivations.checker.search.laws.instances import at_indices, atoms_of
 from derivations.checker.search.trees import new_index
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law, Range, Variable
 
 MAX_COLUMNS = 4
+Pair = tuple[t.Lambda, t.Lambda]
 
 
 def by_norms(context: Context, claim: Claim) -> Theorem | None:
     """Tries each pair of columns whose inner product has a term in sight."""
     if claim.sign not in ">≥":
         return None
-    sight = [claim.gap, *(each.claim.gap for each in lemmas.hypotheses(context, claim.gap))]
-    totals = trees.in_sight(t.Sum, *sight)
+    known = lemmas.hypotheses(context, claim.gap) + at_indices(context, [claim.gap])
+    totals = trees.in_sight(t.Sum, claim.gap, *(each.claim.gap for each in known))
     atoms = {atom for each in totals for atom in atoms_of(context, each)}
+    pairs: dict[t.Axis, list[Pair]] = {}
     for (axis, u), (other, v) in combinations([*dict.fromkeys(columns(totals))][:MAX_COLUMNS], 2):
         if axis == other and atoms_of(context, dot(axis, u, v)) & atoms:
-            law = cauchy_schwarz(axis)
-            prove_law = partial(by_lagrange, axis)
-            if theorem := laws.with_law(context, claim, law, prove_law, partial(at_columns, law, u, v)):
-                return theorem
+            pairs.setdefault(axis, []).append((u, v))
+    for axis, own in pairs.items():
+        law, prove_law = cauchy_schwarz(axis), partial(by_lagrange, axis)
+        if theorem := laws.with_law(context, claim, law, prove_law, partial(at_columns, law, own)):
+            return theorem
     return None
 
 
@@ -80,12 +83,17 @@ def by_lagrange(axis: t.Axis, context: Context, claim: Claim) -> Theorem | None:
     return lemma and rules.arithmetic(context, claim, [lemma])
 
 
-def at_columns(law: Law, u: t.Lambda, v: t.Lambda, context: Context, claim: Claim) -> Theorem | None:
-    """With the law at u and v, and at -u and v."""
+def at_columns(law: Law, pairs: list[Pair], context: Context, claim: Claim) -> Theorem | None:
+    """With the law at u and v, and at -u and v: for each pair alone, and last for them all."""
     first, second = (each.name for each in law.variables)
-    values = ({first: each, second: v} for each in (u, t.Lambda(u.names, -u.body)))
-    bounds = [*filter(None, (laws.specialise(context, law, each, by_algebra) for each in values))]
-    if theorem := lemmas.by_one_of(context, claim, bounds) or lemmas.by_scaling(context, claim, bounds):
-        return theorem
-    known = surroundings(context, claim, context.simple(claim.gap), cite=False)
-    return lemmas.by_arithmetic(context, claim, bounds + known)
+    every, known = list[Theorem](), list[Theorem]()
+    for u, v in pairs:
+        values = ({first: each, second: v} for each in (u, t.Lambda(u.names, -u.body)))
+        bounds = [*filter(None, (laws.specialise(context, law, each, by_algebra) for each in values))]
+        every += bounds
+        if theorem := lemmas.by_one_of(context, claim, bounds) or lemmas.by_scaling(context, claim, bounds):
+            return theorem
+        known = known or surroundings(context, claim, context.simple(claim.gap), cite=False)
+        if theorem := lemmas.by_arithmetic(context, claim, bounds + known):
+            return theorem
+    return lemmas.by_arithmetic(context, claim, every + known) if len(pairs) > 1 else None

@@ -114,9 +114,9 @@ def touching(
     """Either the first log is 0, which says what its argument is, or its bound has room to spare."""
     case, known = context.facts[-1], lemmas.hypotheses(context, context.simple(claim.gap))
     if case.claim.sign == "=":
-        return lemmas.by_arithmetic(
-            context, claim, [case, *(each for each in known if not trees.has(each.claim.gap, t.Log))]
-        )
+        plain = [each for each in known if not trees.has(each.claim.gap, t.Log)]
+        plain += rules.growth(context, claim.gap) if trees.has(claim.gap, t.Log) else []
+        return lemmas.by_arithmetic(context, claim, [case, *plain])
 
     def sign(_: Context, factor: Claim) -> Theorem | None:
         strict = [case, *rules.tangent(context, -log), *rules.growth(context, -log)]
@@ -168,10 +168,14 @@ def each_bounded(context: Context, whole: sums.Total, groups: list[Weighted]) ->
 
 
 def weighted_logs(context: Context, poly: Poly) -> list[Weighted]:
-    """The logs in a polynomial, gathered by their weights."""
+    """The logs in a polynomial, gathered by their weights. Beside log(1 + e^x), x is the log of e^x."""
     cofactors: dict[Atom, dict[Monomial, t.Rational]] = {}
+    inside = (each for log in trees.in_sight(t.Log, tree_of(poly)) for each in t.walk(log))
+    exponents = {each.body for each in inside if isinstance(each, t.Exp)}
     for monomial, coefficient in poly.items():
-        for log in [base for base, power in monomial if isinstance(base.tree, t.Log) and power == 1][:1]:
+        plain = [base for base, power in monomial if power == 1]
+        own = [base for base in plain if isinstance(base.tree, t.Log)]
+        for log in (own or [base for base in plain if base.tree in exponents])[:1]:
             cofactors.setdefault(log, {})[tuple(pair for pair in monomial if pair[0] != log)] = coefficient
     groups: dict[t.Expr, dict[Monomial, t.Rational]] = {}
     for log, cofactor in cofactors.items():
