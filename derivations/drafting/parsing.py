@@ -8,7 +8,8 @@ from derivations.notation.syntax.parser import parse
 from derivations.notation.syntax.writer import spelling
 from derivations.notation.text.decorations import undecorated
 from derivations.notation.text.rows import joined
-from derivations.notation.text.tokens import Token, tokenize
+from derivations.notation.text.tokenizer import tokenize
+from derivations.notation.text.tokens import Token
 
 START = Place(1, 1)
 

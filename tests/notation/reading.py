@@ -14,7 +14,7 @@ from derivations.notation.statements.declarations import stated
 from derivations.notation.statements.steps import argument
 from derivations.notation.statements.theory import Theory
 from derivations.notation.text.lines import read_lines
-from derivations.notation.text.tokens import tokenize
+from derivations.notation.text.tokenizer import tokenize
 
 SET_UP = r"""
 let n, d, m \in \mathbb{N}

@@ -17,7 +17,7 @@ from derivations.notation.claims import Claim, Link
 from derivations.notation.errors import LimitError, Place
 from derivations.notation.from_sympy.translator import Translator
 from derivations.notation.text.lines import has_line
-from derivations.notation.text.tokens import tokenize
+from derivations.notation.text.tokenizer import tokenize
 from tests.notation.reading import THEORY, anonymous, block, read, value
 from tests.notation.test_outline import WORDS
 

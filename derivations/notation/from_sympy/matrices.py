@@ -6,8 +6,8 @@ from typing import Any
 
 from derivations.notation import tree as t
 from derivations.notation.from_sympy.symbols import MismatchError, kind
-from derivations.notation.meaning import arrays, linear_algebra
-from derivations.notation.meaning.arrays import Array
+from derivations.notation.meaning import arrays
+from derivations.notation.meaning.arrays import Array, linear_algebra
 
 
 def matrix(thing: Any, number: Callable[[Any], t.Expr], symbol: Callable[[Any], Array]) -> Array:

@@ -8,10 +8,9 @@ from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Range
 from derivations.notation.from_sympy.matrices import matrix
 from derivations.notation.from_sympy.symbols import MismatchError, block_name, kind, name_in
-from derivations.notation.meaning import linear_algebra
-from derivations.notation.meaning.arrays import Array, collapsed, pick, scalar
-from derivations.notation.meaning.averages import Average
+from derivations.notation.meaning.arrays import Array, collapsed, linear_algebra, pick, scalar
 from derivations.notation.meaning.chance import check_something_is_random, fixes_a_real
+from derivations.notation.meaning.chance.averages import Average
 from derivations.notation.meaning.conditions import all_of, none_of
 from derivations.notation.meaning.functions import ELEMENTARY, binomial, greatest, least
 from derivations.notation.meaning.scope import Arbitrary, Value

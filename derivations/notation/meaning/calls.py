@@ -12,8 +12,8 @@ from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import Array, ShapeError, scalar, within
 from derivations.notation.meaning.context import Context
 from derivations.notation.meaning.functions import ACTIVATIONS
+from derivations.notation.meaning.names.calls.subjects import stem, unstyled
 from derivations.notation.meaning.names.known import mentions
-from derivations.notation.meaning.names.subjects import stem, unstyled
 from derivations.notation.meaning.scope import Arbitrary, Formula, Signature, Trace, Value
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s

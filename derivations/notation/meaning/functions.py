@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import reduce
 
 from derivations.notation import tree as t
-from derivations.notation.meaning import arrays, chance, linear_algebra
-from derivations.notation.meaning.arrays import Array, ShapeError
+from derivations.notation.meaning import arrays, chance
+from derivations.notation.meaning.arrays import Array, ShapeError, linear_algebra
 from derivations.notation.meaning.conditions import as_set
 from derivations.notation.meaning.context import Context
-from derivations.notation.meaning.names.overloads import stem
+from derivations.notation.meaning.names.calls.overloads import stem
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.conditions import is_listed

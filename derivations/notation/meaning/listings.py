@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from derivations.notation import tree as t
 from derivations.notation.errors import NotationError
-from derivations.notation.meaning import arrays, blocks, conditions, linear_algebra
-from derivations.notation.meaning.arrays import Array, ShapeError
-from derivations.notation.meaning.blocks import Band
+from derivations.notation.meaning import arrays, conditions
+from derivations.notation.meaning.arrays import Array, ShapeError, blocks, linear_algebra
+from derivations.notation.meaning.arrays.blocks import Band
 from derivations.notation.meaning.context import Context
 from derivations.notation.meaning.conventions import Listed, Origin, TwoRows
 from derivations.notation.readings import Form, TwoReadingsError

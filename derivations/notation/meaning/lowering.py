@@ -8,19 +8,17 @@ from typing import assert_never
 from derivations.notation import tree as t
 from derivations.notation.meaning import (
     arrays,
-    blocks,
     broadcasting,
     calls,
     conditions,
     derivatives,
     functions,
     integrals,
-    linear_algebra,
     listings,
     scripts,
     sums,
 )
-from derivations.notation.meaning.arrays import Array, ShapeError
+from derivations.notation.meaning.arrays import Array, ShapeError, blocks, linear_algebra
 from derivations.notation.meaning.context import Context
 from derivations.notation.meaning.conventions import Origin
 from derivations.notation.meaning.derivatives.points import evaluated

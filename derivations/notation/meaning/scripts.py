@@ -7,8 +7,8 @@ from functools import reduce
 
 from derivations.notation import tree as t
 from derivations.notation.errors import NotationError
-from derivations.notation.meaning import arrays, broadcasting, functions, linear_algebra, listings
-from derivations.notation.meaning.arrays import Array, ShapeError, pick, scalar
+from derivations.notation.meaning import arrays, broadcasting, functions, listings
+from derivations.notation.meaning.arrays import Array, ShapeError, linear_algebra, pick, scalar
 from derivations.notation.meaning.context import Context
 from derivations.notation.meaning.conventions import Listed
 from derivations.notation.meaning.scope import Value

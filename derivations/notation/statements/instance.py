@@ -17,7 +17,7 @@ from derivations.notation.claims import (
 from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning import arrays, calls
 from derivations.notation.meaning.arrays import Array, ShapeError
-from derivations.notation.meaning.names.events import as_number
+from derivations.notation.meaning.names.chance.events import as_number
 from derivations.notation.meaning.names.known import spellings
 from derivations.notation.meaning.scope import Arbitrary, Formula, Value
 from derivations.notation.statements.binders import binder

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law, Range, Variable
-from derivations.notation.meaning import arrays, blocks, linear_algebra
-from derivations.notation.meaning.arrays import OUTCOME, Array, ShapeError
+from derivations.notation.meaning import arrays
+from derivations.notation.meaning.arrays import OUTCOME, Array, ShapeError, blocks, linear_algebra
 from derivations.notation.text.vocabulary import DEFINITENESS
 
 

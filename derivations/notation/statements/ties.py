@@ -12,7 +12,7 @@ from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Independent, Law, Proposition
 from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning.arrays import unguarded
-from derivations.notation.meaning.names.subjects import stem
+from derivations.notation.meaning.names.calls.subjects import stem
 from derivations.notation.meaning.scope import Differentiation, Given, Held, Trace
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements.theory import Theory

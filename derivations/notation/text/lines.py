@@ -14,7 +14,8 @@ from derivations.notation.text.provisos import without_provisos
 from derivations.notation.text.quantifiers import with_ranges
 from derivations.notation.text.remarks import SUPPOSES
 from derivations.notation.text.rows import check_indented, joined, with_arrows, with_conclusions
-from derivations.notation.text.tokens import Token, split, tokenize
+from derivations.notation.text.tokenizer import tokenize
+from derivations.notation.text.tokens import Token, split
 from derivations.notation.text.vocabulary import CONNECTIVES, NEW_CHAIN, SYNONYMS, VERBS
 
 KEYWORDS = (

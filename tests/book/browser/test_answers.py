@@ -12,7 +12,8 @@ from derivations.book.browser.worker.question import spelling
 from derivations.notation import find_blocks
 from derivations.notation.statements.chains import chains
 from derivations.notation.text.lines import read_lines
-from derivations.notation.text.tokens import latex, tokenize
+from derivations.notation.text.tokenizer import tokenize
+from derivations.notation.text.tokens import latex
 
 NOTATION = r"""
 $\newcommand{\half}{\frac{1}{2}}$

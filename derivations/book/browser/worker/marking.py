@@ -24,7 +24,8 @@ from derivations.notation.statements.relations import related
 from derivations.notation.statements.theory import Theory
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import plain
-from derivations.notation.text.tokens import latex, tokenize
+from derivations.notation.text.tokenizer import tokenize
+from derivations.notation.text.tokens import latex
 
 MOST_TRANSPOSITIONS = 6
 DRESSED = re.compile(r"\\(?:vec|mathbf)\{?(\\?[A-Za-z]+)\}?")

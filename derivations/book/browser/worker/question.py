@@ -11,7 +11,8 @@ from derivations.notation.errors import Place
 from derivations.notation.statements.chains import chains
 from derivations.notation.statements.optima import is_optimum
 from derivations.notation.text.decorations import undecorated
-from derivations.notation.text.tokens import Token, latex, split, tokenize
+from derivations.notation.text.tokenizer import tokenize
+from derivations.notation.text.tokens import Token, latex, split
 from derivations.notation.text.vocabulary import CONNECTIVES, VERBS
 
 ATTRIBUTE = re.compile(r"""(\w+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s}]*)))?""")

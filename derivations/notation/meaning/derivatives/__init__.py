@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from derivations.notation import tree as t
 from derivations.notation.errors import NotationError
-from derivations.notation.meaning import arrays, linear_algebra
-from derivations.notation.meaning.arrays import Array, ShapeError
+from derivations.notation.meaning import arrays
+from derivations.notation.meaning.arrays import Array, ShapeError, linear_algebra
 from derivations.notation.meaning.context import Context
 from derivations.notation.meaning.conventions import Layout
 from derivations.notation.meaning.derivatives.doubts import (

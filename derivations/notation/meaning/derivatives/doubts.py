@@ -5,7 +5,7 @@ from dataclasses import replace
 from derivations.notation.meaning.arrays import Array, ShapeError
 from derivations.notation.meaning.context import Context
 from derivations.notation.meaning.derivatives.targets import Target, moves, untransposed
-from derivations.notation.meaning.names.subjects import stem
+from derivations.notation.meaning.names.calls.subjects import stem
 from derivations.notation.meaning.scope import Formula, Value
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s

@@ -10,8 +10,8 @@ from functools import reduce
 from typing import NamedTuple
 
 from derivations.notation import tree as t
-from derivations.notation.meaning import arrays, linear_algebra
-from derivations.notation.meaning.arrays import Array, ShapeError, build, within
+from derivations.notation.meaning import arrays
+from derivations.notation.meaning.arrays import Array, ShapeError, build, linear_algebra, within
 from derivations.notation.meaning.context import Context
 from derivations.notation.meaning.conventions import Diagonal, Layout
 from derivations.notation.meaning.derivatives.targets import Target

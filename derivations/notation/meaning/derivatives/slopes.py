@@ -20,7 +20,7 @@ from derivations.notation.meaning.derivatives.targets import (
     Target,
     target_of,
 )
-from derivations.notation.meaning.names.subjects import stem
+from derivations.notation.meaning.names.calls.subjects import stem
 from derivations.notation.meaning.scope import Arbitrary, Differentiation, Formula, Value
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Literal
 
 from derivations.notation.errors import NotationError
-from derivations.notation.meaning.names import dots, functionals
+from derivations.notation.meaning.names import dots
+from derivations.notation.meaning.names.calls import functionals
 from derivations.notation.meaning.names.known import (
     Known,
     Spelling,

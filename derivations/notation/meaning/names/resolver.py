@@ -3,22 +3,14 @@
 from dataclasses import replace
 
 from derivations.notation.errors import NotationError
-from derivations.notation.meaning.names import (
-    chance,
-    corners,
-    dots,
-    events,
-    indices,
-    integrals,
-    lookup,
-    products,
-    reach,
-    slopes,
-)
+from derivations.notation.meaning.names import chance, dots, indices, lookup, products, reach, slopes
+from derivations.notation.meaning.names.calls.overloads import is_joint
+from derivations.notation.meaning.names.chance import events
+from derivations.notation.meaning.names.dots import corners
+from derivations.notation.meaning.names.indices import integrals
 from derivations.notation.meaning.names.known import (
     Known,
 )
-from derivations.notation.meaning.names.overloads import is_joint
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.parser import TRIGONOMETRIC

@@ -6,10 +6,10 @@ from dataclasses import replace
 from derivations.notation import tree as t
 from derivations.notation.claims import Function
 from derivations.notation.errors import NotationError
-from derivations.notation.meaning.names.functionals import arity
-from derivations.notation.meaning.names.integrals import check_definite
+from derivations.notation.meaning.names.calls.functionals import arity
+from derivations.notation.meaning.names.calls.subjects import indices_in, letter_of, stem
+from derivations.notation.meaning.names.indices.integrals import check_definite
 from derivations.notation.meaning.names.known import INDEX_LETTERS, Known, UndeclaredError
-from derivations.notation.meaning.names.subjects import indices_in, letter_of, stem
 from derivations.notation.meaning.scope import Arbitrary, Definition, Formula, Trace, Value
 from derivations.notation.statements.binders import indexed, new_name
 from derivations.notation.statements.declarations.best_points import best_point, extreme

@@ -9,7 +9,7 @@ from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Domain, Link, Range
 from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning.arrays import Array, ShapeError
-from derivations.notation.meaning.averages import Average
+from derivations.notation.meaning.chance.averages import Average
 from derivations.notation.meaning.functions import binomial
 from derivations.notation.statements.binders import indexed
 from derivations.notation.statements.declarations.variables import variables

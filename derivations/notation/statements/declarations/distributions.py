@@ -7,10 +7,10 @@ from derivations.notation.claims import Domain, Independent, Link
 from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import OUTCOME, ShapeError
+from derivations.notation.meaning.names.calls.overloads import DENSITIES
+from derivations.notation.meaning.names.calls.subjects import stem
 from derivations.notation.meaning.names.chance import labelled
-from derivations.notation.meaning.names.events import as_number
-from derivations.notation.meaning.names.overloads import DENSITIES
-from derivations.notation.meaning.names.subjects import stem
+from derivations.notation.meaning.names.chance.events import as_number
 from derivations.notation.meaning.scope import Value
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements.binders import Binder, indexed

@@ -5,6 +5,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from derivations.notation.errors import NotationError, Place
+from derivations.notation.meaning.names.calls.overloads import DENSITIES, one_by_one
+from derivations.notation.meaning.names.calls.samples import without_sample
+from derivations.notation.meaning.names.calls.subjects import (
+    fixed_value,
+    indices_in,
+    is_a_square,
+    subject_of,
+    value_of,
+)
 from derivations.notation.meaning.names.known import (
     INDEX_LETTERS,
     Known,
@@ -14,15 +23,6 @@ from derivations.notation.meaning.names.known import (
     spellings,
 )
 from derivations.notation.meaning.names.lookup import as_one_name, with_label
-from derivations.notation.meaning.names.overloads import DENSITIES, one_by_one
-from derivations.notation.meaning.names.samples import without_sample
-from derivations.notation.meaning.names.subjects import (
-    fixed_value,
-    indices_in,
-    is_a_square,
-    subject_of,
-    value_of,
-)
 from derivations.notation.meaning.names.words import as_introduced
 from derivations.notation.meaning.scope import Indices, Signature
 from derivations.notation.syntax import nodes as s

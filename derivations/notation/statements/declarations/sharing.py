@@ -6,17 +6,12 @@ from collections.abc import Collection
 from derivations.notation import tree as t
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.arrays import SET
+from derivations.notation.meaning.names.calls.overloads import DENSITIES
+from derivations.notation.meaning.names.calls.subjects import fixed_value, fonts, lettering, stem
 from derivations.notation.meaning.names.known import (
     Known,
 )
 from derivations.notation.meaning.names.lookup import CONSTANTS
-from derivations.notation.meaning.names.overloads import DENSITIES
-from derivations.notation.meaning.names.subjects import (
-    fixed_value,
-    fonts,
-    lettering,
-    stem,
-)
 from derivations.notation.meaning.scope import Arbitrary, Formula, Indices, Signature, Value, twin_of
 from derivations.notation.statements.declarations.heads import Head
 from derivations.notation.syntax import nodes as s

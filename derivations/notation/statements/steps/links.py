@@ -7,8 +7,8 @@ from typing import NamedTuple
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law, Range, Variable
 from derivations.notation.errors import NotationError
-from derivations.notation.meaning import arrays, blocks
-from derivations.notation.meaning.arrays import Array, ShapeError
+from derivations.notation.meaning import arrays
+from derivations.notation.meaning.arrays import Array, ShapeError, blocks
 from derivations.notation.meaning.scope import Caveat
 from derivations.notation.readings import Form
 from derivations.notation.statements import optima

@@ -6,7 +6,7 @@ from dataclasses import replace
 from derivations.notation import tree as t
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.arrays import OUTCOME, Array, ShapeError, scalar, unguarded
-from derivations.notation.meaning.averages import Average, covers, random_entries, random_names
+from derivations.notation.meaning.chance.averages import Average, covers, random_entries, random_names
 from derivations.notation.meaning.conditions import truth
 from derivations.notation.meaning.context import Context
 from derivations.notation.meaning.names.known import check_hidden

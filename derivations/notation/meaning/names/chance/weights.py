@@ -3,7 +3,7 @@ r"""Resolves the script of a mean under a defined law, such as `\mathbb{E}_{z \s
 from dataclasses import replace
 
 from derivations.notation.errors import NotationError
-from derivations.notation.meaning.names import integrals
+from derivations.notation.meaning.names.indices import integrals
 from derivations.notation.meaning.names.known import Known
 from derivations.notation.meaning.scope import Formula
 from derivations.notation.syntax import nodes as s

@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from derivations.notation.errors import NotationError
-from derivations.notation.meaning.names import dots, events, lookup
+from derivations.notation.meaning.names import dots, lookup
+from derivations.notation.meaning.names.calls.subjects import stem
+from derivations.notation.meaning.names.chance import events
+from derivations.notation.meaning.names.chance.weights import weights
 from derivations.notation.meaning.names.known import Applied, Known, around, core, unfolded
 from derivations.notation.meaning.names.reach import bound_by
-from derivations.notation.meaning.names.subjects import stem
-from derivations.notation.meaning.names.weights import weights
 from derivations.notation.meaning.scope import Arbitrary, Formula
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import reduce
 
 from derivations.notation import tree as t
-from derivations.notation.meaning import arrays, blocks
-from derivations.notation.meaning.arrays import DIAGONAL, UNSIZED, Array, ShapeError, build, scalar
+from derivations.notation.meaning import arrays
+from derivations.notation.meaning.arrays import DIAGONAL, UNSIZED, Array, ShapeError, blocks, build, scalar
 
 HADAMARD = r"\odot"
 

@@ -8,9 +8,8 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple, TypeGuard
 
-from derivations.notation.meaning.names.known import Known, Spelling, wrongly_called
-from derivations.notation.meaning.names.samples import without_sample
-from derivations.notation.meaning.names.subjects import (
+from derivations.notation.meaning.names.calls.samples import without_sample
+from derivations.notation.meaning.names.calls.subjects import (
     carried,
     fixed_value,
     fonts,
@@ -20,6 +19,7 @@ from derivations.notation.meaning.names.subjects import (
     stem,
     value_for,
 )
+from derivations.notation.meaning.names.known import Known, Spelling, wrongly_called
 from derivations.notation.meaning.names.words import as_word
 from derivations.notation.meaning.scope import Arbitrary, Formula
 from derivations.notation.readings import Form, TwoReadingsError

@@ -4,8 +4,11 @@ from dataclasses import replace
 from typing import TypeGuard
 
 from derivations.notation.errors import NotationError
-from derivations.notation.meaning.names import draws, reach
+from derivations.notation.meaning.names import reach
+from derivations.notation.meaning.names.calls.overloads import is_joint
+from derivations.notation.meaning.names.calls.subjects import stem
 from derivations.notation.meaning.names.dots import is_next
+from derivations.notation.meaning.names.indices import draws
 from derivations.notation.meaning.names.known import (
     INDEX_LETTERS,
     Known,
@@ -14,8 +17,6 @@ from derivations.notation.meaning.names.known import (
     hiding,
     reached_by,
 )
-from derivations.notation.meaning.names.overloads import is_joint
-from derivations.notation.meaning.names.subjects import stem
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.names import full_name

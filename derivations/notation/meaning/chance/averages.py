@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from derivations.notation import tree as t
 from derivations.notation.claims import Range
-from derivations.notation.meaning import arrays, linear_algebra
-from derivations.notation.meaning.arrays import OUTCOME, Array, ShapeError
+from derivations.notation.meaning import arrays
+from derivations.notation.meaning.arrays import OUTCOME, Array, ShapeError, linear_algebra
 
 MAX_LISTED = 12  # entries of a given column that is not a variable
 
