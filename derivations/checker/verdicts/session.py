@@ -174,12 +174,7 @@ class Session:
         return self.refuted(claim, link.place, kind, failure) if failure else report("unknown", why)
 
     def assumes(self, goal: Independent) -> bool:
-        """Whether one hypothesis has all the members, split at least as finely."""
-        groups = [dict(each.members) for each in self.hypotheses if isinstance(each, Independent)]
-        distinct = len(goal.free) == len(goal.members)
-        return distinct and any(
-            all(group.get(name, -1) >= count for name, count in goal.members) for group in groups
-        )
+        return any(each.implies(goal) for each in self.hypotheses if isinstance(each, Independent))
 
     def tie(self, claim: Claim) -> Failure | None:
         """A strict claim fails where its sides are equal. Where they are irrational, the kernel must tell."""

@@ -202,11 +202,7 @@ class Restating:
             )
             group = groups.setdefault(independence.leader(name), [])
             group += [(each.name, count) for each in ([self.variable_for(name)] if count else held)]
-        goal = Independent.of(groups.values())
-        stated = [link.claim for link in self.theory.hypotheses if isinstance(link.claim, Independent)]
-        if any(each.together for each in stated) and not any(each.implies(goal) for each in stated):
-            raise ShapeError(f"no `independent` line says that {goal.listed} are independent")
-        return goal
+        return Independent.of(groups.values())
 
     def function_for(self, function: Function) -> Callable[[t.Applied], t.Expr]:
         tokens = self.given.get(function.name)
