@@ -22,7 +22,8 @@ class Form(Enum):
         "one formula, or two",
         r"A row that starts with a sign or a relation carries on. One with a left side of its own is new",
         r"`-c = d` as an indented line, or a row with no `&=`; `a = b && \times 2`; `a \quad b`; `[a \; b]`; "
-        r"`[u_1 \dots u_n]`; `0 \le a, b \le 1`; `show a = b, c > 0`; `a^2 > 1 \iff a < -1, a > 1`",
+        r"`[u_1 \dots u_n]`; `0 \le a, b \le 1`; `show a = b, c > 0`; `a^2 > 1 \iff a < -1, a > 1`; "
+        r"a chain whose rows have different conditions",
     )
     WORDS = Row(
         "a reason, or a condition",
@@ -220,12 +221,13 @@ class Form(Enum):
         "a derivative at a point, or a product",
         r"A product, as in `\frac{\partial f(a)}{\partial a} (1 - a)`. At the point, in `\nabla_u J(u_t)`",
         r"`\frac{\partial f(a)}{\partial a}(0)`; `\nabla_u J(v)` and `\nabla_u J(2 u)`, of a `J(u)`; "
-        r"`\partial_a h(a, a^2)`, of an `h(a, b)`; `\frac{df}{da}(b)` in a step that fails",
+        r"`\partial_a h(a, a^2)`, of an `h(a, b)`; `\frac{df}{da}(b)` in a step that fails; "
+        "`y'(-1)` of a defined `y`; `(1, x)'`; `(x^2)' + (a^2)'`",
     )
     BY_A_SQUARE = Row(
         "a derivative by the square, or a second derivative",
         r"By the square, if no 2 stands above: `\frac{\partial f(a)}{\partial a^2}`",
-        r"`\frac{\partial f(a)^2}{\partial a^2}`",
+        r"`\frac{\partial f(a)^2}{\partial a^2}`; `L'` and `\nabla L`, of an `L(\sigma^2)`",
     )
     TIED_NAME = Row(
         "a name that is held fixed, or one that moves with the variable",
@@ -251,7 +253,8 @@ class Form(Enum):
         "a mean over the argument too, or over the rest alone",
         "Over the arguments, if nothing else under the mean is random",
         r"`g(X)` after `define g(t) := \mathbb{E}[t Y]`; "
-        r"`m(2 X)` after `define m(X) := \mathbb{E}[Y \mid X]`",
+        r"`m(2 X)` after `define m(X) := \mathbb{E}[Y \mid X]`; "
+        r"`\mathbb{E}[X]` where an integral, a parameter or a `for` has made `X` a constant",
     )
     SOME_VARIABLES = Row(
         "a variable drawn by its own law, or given the others",

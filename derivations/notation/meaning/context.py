@@ -28,6 +28,7 @@ class Context:
     conventions: Conventions = field(default_factory=Conventions)
     passed: Mapping[str, frozenset[str]] = field(default_factory=dict)
     is_strict: bool = False
+    in_matrix_product: bool = False
 
     def family(self, syntax: s.Node) -> Array:
         """The value of the syntax, which may be a whole family."""
@@ -84,7 +85,7 @@ class Context:
         return replace(self, scope=scope)
 
     def binding(self, name: str, value: Value) -> "Context":
-        return self.inside({**self.scope, name: value})
+        return self.inside({**self.scope, name: value.in_place_of(self.scope.get(name))})
 
     def passing(self, stand_in: str, names: frozenset[str]) -> "Context":
         """An argument that holds another stand-in holds whatever that one's argument does."""

@@ -146,6 +146,7 @@ def multiplied(context: Context, syntax: s.Factors) -> Array:
 def lowered_factors(context: Context, syntax: s.Factors) -> tuple[s.Factors, list[Array]]:
     """The value of each factor, with the links of a chain rule as one."""
     parts, signs, values = [*syntax.factors], [*syntax.signs], list[Array | None]()
+    context = replace(context, in_matrix_product={r"\odot", r"\circ", "*"}.isdisjoint(signs))
     while (at := len(values)) < len(parts):
         if chain := derivatives.chain(context, parts[at:], signs[at:]):
             value, stop = chain[0], at + chain[1]

@@ -1,7 +1,7 @@
 """What the names in scope stand for, and the record of how an expression was read."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, count, takewhile
 from typing import NamedTuple
 
@@ -121,11 +121,16 @@ class Value:
     bounds: tuple[Bound, ...] = ()  # the ends of the interval that it was declared in
     drawn: Drawn | None = None  # its line `random x \sim P`
     is_event: bool = False  # if so, the array is 1 where it happens, and 0 elsewhere
+    hides_chance: bool = False  # whether it is a constant that has taken the name of a random variable
     indices: Indices = Indices()  # noqa: RUF009
 
     @property
     def member_axes(self) -> tuple[t.Axis, ...]:
         return self.array.axes[self.indices.total :]
+
+    def in_place_of(self, hidden: object) -> "Value":
+        was_random = isinstance(hidden, Value) and (hidden.array.is_random or hidden.hides_chance)
+        return replace(self, hides_chance=True) if was_random and not self.array.is_random else self
 
 
 class Signature(NamedTuple):

@@ -82,7 +82,7 @@ class Binder:
         if isinstance(hidden, Value) and hidden not in self.theory.freed:
             are_real = hidden.symbol == name and value.symbol
             if (are_real or may_hide) and str(hidden.array) == str(value.array):
-                return replace(self.theory, freed={**self.theory.freed, hidden: value})
+                return replace(self.theory, freed={**self.theory.freed, hidden: value.in_place_of(hidden)})
         raise hiding(name, place)
 
     def where(self, tokens: list[Token], place: Place) -> "Binder":

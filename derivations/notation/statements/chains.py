@@ -101,6 +101,9 @@ def relations(tokens: list[Token], line: Line) -> Chain:
         raise NotationError(
             f"`{line.keyword}` needs a relation, such as `=`", line.place if is_first else tokens[0].place
         )
+    for before, link in pairwise(link for link in links if link.text != "="):
+        if before.text == v.NEARLY:
+            raise NotationError("this carries on from a rounded number: split the chain", link.place)
     directed = [link for link in links if link.text not in ("=", v.NEARLY)]
     for before, link in pairwise(directed):
         if not any({before.text, link.text} <= direction for direction in (*v.DIRECTIONS, {v.PROPORTIONAL})):

@@ -196,7 +196,7 @@ def raised(base: s.Node, above: list[Token], parse: Parse) -> s.Node:
     if not above:
         return base
     if texts(above) == ["'"] and isinstance(base, s.Brackets):
-        return s.Brackets(base.place, (s.Derivative(above[0].place, "d", (), base, is_open=False),))
+        return s.with_a_prime(base, above[0].place)
     if above[0].text == "'":
         raise NotationError(r"a prime goes on a name: write `f'(x)`, or `\frac{d}{dx}`", above[0].place)
     if is_transpose(above):

@@ -333,6 +333,7 @@ class Derivative(Placed):
     variables: tuple["Node", ...]
     body: "Node"
     is_open: bool
+    is_a_prime: bool = False  # as in (x^2)', whose variable is found when the names are resolved
 
 
 @node
@@ -401,6 +402,10 @@ def whole(syntax: Node) -> Node:
 def unsigned(syntax: Node) -> Node:
     """Without the minus sign before it."""
     return syntax.body if isinstance(syntax, Negated) else syntax
+
+
+def with_a_prime(syntax: Node, place: Place) -> Brackets:
+    return Brackets(syntax.place, (Derivative(place, "d", (), syntax, is_open=False, is_a_prime=True),))
 
 
 def variables_in(syntax: Node) -> set[str]:

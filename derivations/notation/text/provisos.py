@@ -6,7 +6,7 @@ definition or a claim, so it must be proved too, as a chain of its own.
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from derivations.notation.errors import Place
@@ -29,10 +29,7 @@ class Provisos(NamedTuple):
 
 def without_provisos(tokens: list[Token]) -> Provisos:
     (body, *ranges), marks = split(tokens, "for")
-    has_an_objective = split(body, *v.OPTIMA, r"\min", r"\max")[1] and any(
-        WHERE.fullmatch(each.words) for each in body
-    )
-    if len(marks) > 1 or split(body, *v.CONNECTIVES)[1] or has_an_objective:
+    if len(marks) > 1 or split(body, *v.CONNECTIVES)[1] or may_be_constrained(body):
         return Provisos(tokens, {}, {})
     rows, breaks = split(body, v.NEW_CHAIN)
     found, further = Provisos([], {}, {}), list[Token]()
@@ -53,6 +50,15 @@ def without_provisos(tokens: list[Token]) -> Provisos:
         found.tokens.extend([*row, *breaks[at : at + 1]])
     found.tokens.extend([*further, *marks, *(ranges[0] if ranges else [])])
     return found
+
+
+def may_be_constrained(tokens: list[Token]) -> bool:
+    """Beside an objective, a proviso may narrow the set that it is taken over."""
+    has_a_script = any(
+        one.text in (r"\min", r"\max") and other.text == "_" for one, other in pairwise(tokens)
+    )
+    has_a_proviso = any(WHERE.fullmatch(each.words) or IF.fullmatch(each.words) for each in tokens)
+    return has_a_proviso and (has_a_script or bool(split(tokens, *v.OPTIMA)[1]))
 
 
 def suppose(found: Provisos, condition: list[Token], steps: list[Token]) -> None:

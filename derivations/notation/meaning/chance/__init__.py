@@ -9,9 +9,9 @@ from derivations.notation.meaning.arrays import OUTCOME, Array, ShapeError, scal
 from derivations.notation.meaning.chance.averages import Average, covers, random_entries, random_names
 from derivations.notation.meaning.conditions import truth
 from derivations.notation.meaning.context import Context
-from derivations.notation.meaning.names.known import check_hidden
-from derivations.notation.meaning.scope import Given, Held
-from derivations.notation.readings import Form
+from derivations.notation.meaning.names.known import check_hidden, reached_by
+from derivations.notation.meaning.scope import Given, Held, Value
+from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import written
 
@@ -20,6 +20,8 @@ def statistic(context: Context, syntax: s.Function) -> Array:
     script = syntax.over
     if script and script.mass and len(syntax.arguments) == 1 and not syntax.given + syntax.parameters:
         return weighted_mean(context, script, script.mass, *syntax.arguments)
+    if not script:
+        check_not_hidden(context, syntax)
     operands = [
         scalar(truth(context, each)) if syntax.name == "Pr" else context.array(each)
         for each in syntax.arguments
@@ -34,6 +36,16 @@ def statistic(context: Context, syntax: s.Function) -> Array:
         case ("Var" | "Cov", [_]) | ("Cov", [_, _]):
             return average.covariance(operands[0], operands[-1])
     raise ShapeError(f"{len(operands)} is not the number of arguments that this function takes")
+
+
+def check_not_hidden(context: Context, syntax: s.Function) -> None:
+    r"""In `\int (x - \mathbb{E}[x])^2 p(x) dx`, the x of the mean is still the random one."""
+    for name in sorted(s.variables_in(syntax) | reached_by(context.scope, syntax)):
+        value = context.scope.get(name)
+        if isinstance(value, Value) and context.freed.get(value, value).hides_chance:
+            raise TwoReadingsError(
+                Form.RANDOM_ARGUMENT, syntax.place, rf"define \mu := {written(syntax)}", f"{name}'"
+            )
 
 
 def weighted_mean(context: Context, script: s.Drawn, mass: s.Node, operand: s.Node) -> Array:

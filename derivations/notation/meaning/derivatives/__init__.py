@@ -41,12 +41,14 @@ from derivations.notation.meaning.derivatives.targets import (
 from derivations.notation.meaning.scope import Differentiation
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
-from derivations.notation.syntax.writer import plain, written
+from derivations.notation.syntax.writer import plain, tight, written
 
 
 def derivative(context: Context, syntax: s.Derivative) -> Array:
     if syntax.variables[0] == s.Constant(syntax.place, "dot"):
         syntax = replace(syntax, variables=(only_variable(context, syntax),) * len(syntax.variables))
+    if syntax.is_a_prime and context.array(syntax.body).layout:
+        raise TwoReadingsError(Form.AT_A_POINT, syntax.place, f"{tight(syntax.body)}^T", written(syntax))
     variable, *others = syntax.variables
     if others and untransposed(others[0]) == untransposed(variable):
         variable = others[0] = untransposed(variable)

@@ -26,6 +26,7 @@ class Partials(NamedTuple):
     """Of each entry of an array with the layout `of`, by each of one with the layout `by`, in that order.
 
     They are diagonal if the two have one shape, and each entry of the one holds only its own of the other.
+    Those of a square matrix are not, since books write `I` for them.
     """
 
     of: str
@@ -57,7 +58,7 @@ def differentiate(array: Array, target: Target) -> Partials:
         if axes and array.axes == axes
         else set()
     )
-    return Partials(array.layout, layout, result, is_diagonal=read == {(*fixed, *own)})
+    return Partials(array.layout, layout, result, read == {(*fixed, *own)} and not array.is_square)
 
 
 def laid_out(context: Context, syntax: s.Node, partials: Partials, is_gradient: bool = False) -> Array:
@@ -72,7 +73,8 @@ def laid_out(context: Context, syntax: s.Node, partials: Partials, is_gradient: 
         if partials.as_a(by).is_square:  # a few books transpose this too
             context.trace.doubt(Form.LAYOUT, syntax.place, r"\nabla_W L", r"(\nabla_W L)^T")
         return partials.as_a("c" if by == "r" else by)
-    if partials.is_diagonal and context.conventions.answer(Layout) and context.conventions.answer(Diagonal):
+    may_be_slopes = partials.is_diagonal and not is_gradient and not context.in_matrix_product
+    if may_be_slopes and context.conventions.answer(Layout) and context.conventions.answer(Diagonal):
         context.trace.note(Form.LAYOUT, Diagonal.BY_ENTRY.value)
         return build(of, array.axes[: len(of)], lambda *at: array.entry(*at, *at))
     if of not in VECTORS or by not in VECTORS:

@@ -20,7 +20,7 @@ from derivations.notation.meaning.derivatives.targets import (
     Target,
     target_of,
 )
-from derivations.notation.meaning.names.calls.subjects import stem
+from derivations.notation.meaning.names.calls.subjects import is_a_square, stem
 from derivations.notation.meaning.scope import Arbitrary, Differentiation, Formula, Value
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
@@ -32,6 +32,9 @@ def slope(context: Context, syntax: s.Call) -> Array:
     """The derivative, gradient or Hessian of a function, at its arguments."""
     function, arguments = context.scope[syntax.name], [*map(context.array, syntax.arguments)]
     assert isinstance(function, Formula | Arbitrary), "only a function's name is resolved to a call"
+    if isinstance(function, Formula) and any(map(is_a_square, function.arguments)):
+        by_its_square = rf"\frac{{\partial}}{{\partial \sigma^2}} {syntax.shown}(...)"
+        raise TwoReadingsError(Form.BY_A_SQUARE, syntax.place, by_its_square, r"\partial_\sigma ...")
     if len(arguments) == 1 and isinstance(point := syntax.arguments[0], s.Variable) and not syntax.by_primes:
         context.conventions.gradients.add(point.name)
     if (

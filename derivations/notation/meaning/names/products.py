@@ -92,6 +92,11 @@ def applied(known: Known, head: s.Node, after: list[s.Node]) -> Applied | None:
     if isinstance(head, s.Negated):
         inside = applied(known, head.body, after)
         return inside and inside._replace(syntax=s.Negated(head.place, inside.syntax))
+    match following:
+        case s.Brackets(_, (s.Derivative(place, body=body, is_a_prime=True),)) if applied(
+            known, head, [body]
+        ):
+            return Applied(known(s.with_a_prime(s.product([head, body]), place)))  # f(x)' is (f(x))'
     if isinstance(head, s.Name) and head.letter in v.EXPECTATIONS and not known.readings(head):
         return chance.expectation(known, head, after)
     if (

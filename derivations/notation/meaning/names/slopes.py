@@ -3,12 +3,15 @@
 from dataclasses import replace
 
 from derivations.notation.errors import NotationError
+from derivations.notation.meaning.names.calls.subjects import is_a_square, stem
 from derivations.notation.meaning.names.known import Known, reached_by
 from derivations.notation.meaning.names.words import as_a_name
 from derivations.notation.meaning.scope import Formula
 from derivations.notation.readings import Form
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import written
+
+USUAL_VARIABLES = ("t", "u", "w", "x", "y", "z", r"\theta")  # under a prime, any other may be a constant
 
 
 def evaluated(known: Known, syntax: s.Evaluated) -> s.Node:
@@ -36,7 +39,8 @@ def bare_gradient(known: Known, syntax: s.Gradient) -> s.Node:
             known.each(tuple(s.Name(syntax.place, each) for each in names)),
             slopes=syntax.order,
         )
-    if len(variables) != 1 or (function and len(names) > 1):
+    has_a_square = isinstance(function, Formula) and any(map(is_a_square, function.arguments))
+    if len(variables) != 1 or (function and len(names) > 1) or has_a_square:
         raise NotationError(r"write `\nabla_v f`, or `\nabla J(a)` for a function `J`", syntax.place)
     known.trace.note(Form.AT_A_POINT, f"{written(syntax)} is by {variables[0]}")
     body = replace(known, in_derivative=True)(syntax.function)
@@ -52,9 +56,7 @@ def of_a_defined_name(known: Known, name: s.Name) -> s.Node | None:
     value = known.value(found[0].name)
     if not value or not value.definition or value.array.layout:
         return None
-    return s.Brackets(
-        name.place, (primed(known, s.Derivative(name.place, "d", (), unprimed, is_open=False)),)
-    )
+    return known(s.with_a_prime(unprimed, name.place))
 
 
 def primed(known: Known, syntax: s.Derivative) -> s.Node:
@@ -66,6 +68,8 @@ def primed(known: Known, syntax: s.Derivative) -> s.Node:
     ]:
         case [name] if not known.is_index(name) and not ((held := known.value(name)) and held.array.layout):
             known.trace.note(Form.AT_A_POINT, f"{written(body)}' is by {name}")
+            if stem(name) not in USUAL_VARIABLES:
+                known.trace.doubt(Form.AT_A_POINT, syntax.place, rf"\frac{{d}}{{d {name}}}", "0")
             return replace(syntax, variables=(s.Variable(syntax.place, name),), body=body)
     raise NotationError(r"it is not clear what this prime is by: write `\frac{d}{dx}`, or `^T`", syntax.place)
 

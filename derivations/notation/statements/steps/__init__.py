@@ -31,6 +31,9 @@ from derivations.notation.statements.ties import (
     check_takeover,
     doubt_functions,
 )
+from derivations.notation.syntax import nodes as s
+from derivations.notation.syntax.cursor import texts
+from derivations.notation.syntax.writer import written
 from derivations.notation.text.lines import Line
 from derivations.notation.text.remarks import is_plainly_a_reason, name_of
 
@@ -78,6 +81,8 @@ def argument(theory: Theory, line: Line) -> Argument:
             best_points += [Link(each, chain.links[0].place) for each in optimal(over.theory, sides)]
             last = last_of(sides)
         syntax = [each for said in found for side in said.sides for each in side.syntax]
+        check_primes(syntax)
+        check_not_cases(line, chain)
         check_not_stale(over.theory, updated, syntax, is_update=bool(found[0].updates))
         updated += [found[0].updates] if found[0].updates else []
         # Beside others, a chain that lacks the indices stands even if their range is empty.
@@ -87,6 +92,22 @@ def argument(theory: Theory, line: Line) -> Argument:
                 said, is_ranged = provided(over.theory, said, condition, line), True
             steps.append(step(theory, over if is_ranged else Binder(theory), said, link.place, caveats))
     return Argument(steps, over, last, best_points, updated)
+
+
+def check_primes(sides: list[s.Node]) -> None:
+    """A reader takes the primes of one chain to be by one variable."""
+    found = (each for side in sides for each in s.walk(side) if isinstance(each, s.Derivative))
+    for one, other in pairwise(each for each in found if each.is_a_prime):
+        if one.variables != other.variables:
+            raise TwoReadingsError(Form.AT_A_POINT, other.place, written(other), "0")
+
+
+def check_not_cases(line: Line, chain: Chain) -> None:
+    """Rows with conditions of their own may each be about the first side, and not about the row above."""
+    conditions = (found for link in chain.links if (found := line.conditions.get(link.place)))
+    for one, other in pairwise(conditions):
+        if texts(one) != texts(other):
+            raise TwoReadingsError(Form.ROWS, other[0].place, r"\begin{cases} ... \end{cases}", "assume ...")
 
 
 def last_of(sides: list[Side]) -> Array | None:

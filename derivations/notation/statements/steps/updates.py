@@ -20,7 +20,8 @@ ONE_MORE_NAME = "give the new value a name of its own"
 def updated(theory: Theory, left: s.Node, link: Token, right: s.Node) -> str:
     """The name that this link gives a new value, if it does. Else a `:=` recalls a definition."""
     name = name_of(left)
-    return name if link.words in (":=", r"\leftarrow") and name in reached(theory.context(), right) else ""
+    assigns = link.words == r"\leftarrow" or link.shown.endswith((":=", r"\coloneqq"))  # \equiv does not
+    return name if assigns and name in reached(theory.context(), right) else ""
 
 
 def name_of(side: s.Node) -> str:

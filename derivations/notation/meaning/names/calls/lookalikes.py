@@ -25,17 +25,18 @@ def needs_brackets(factor: s.Node, brackets: s.Brackets) -> bool:
 
 def check_not_a_call(known: Known, head: s.Node, brackets: s.Brackets) -> None:
     """Refuses a product that a reader would take for a value at a point."""
-    is_derivative = isinstance(s.bare(head), s.Derivative)
-    if not is_derivative and not isinstance(head, s.Name):
+    if not isinstance(s.bare(head), s.Derivative) and not isinstance(head, s.Name):
         return
     factor, inside = known(head), known(brackets)
+    is_derivative = isinstance(s.bare(factor), s.Derivative)
     is_symbol = isinstance(s.bare(inside), s.Number | s.Variable | s.Entry | s.Constant)
     is_symbol = is_symbol or (len(brackets.parts) > 1 and (brackets.is_tight or is_derivative))
     if is_derivative:
         has_bare_function = not any(isinstance(each, s.Brackets) for each in s.walk(s.bare(head))) and any(
             isinstance(each, s.Call) for each in s.walk(factor)
         )
-        if is_symbol or has_bare_function or not s.variables_in(inside):
+        is_primed_name = isinstance(head, s.Name) and brackets.is_tight
+        if is_symbol or has_bare_function or is_primed_name or not s.variables_in(inside):
             rewritings = f"f'{written(inside)}", rf"{tight(factor)} \cdot {tight(inside)}"
             raise TwoReadingsError(Form.AT_A_POINT, brackets.place, *rewritings)
         known.trace.note(Form.AT_A_POINT, f"{tight(inside)} multiplies the derivative")

@@ -1,0 +1,62 @@
+"""Text that has an easy reading which no reader takes."""
+
+import pytest
+
+from tests.notation.test_lecture_notes import checked
+
+NUMBERS = r"""
+let a, x \in \R
+let \sigma \in \R_{>0}
+let f: \R \to \R
+let g: \R \to \R
+define h(t) := t^2
+define y := x^2
+define L(\sigma^2) := \sigma^2
+"""
+CHANCE = r"""
+random x, y \in \R
+let p: \R \to \R
+define h(x) := \mathbb{E}[y] + \operatorname{Cov}(x, y) x
+define m := \mathbb{E}[x]
+"""
+ARRAYS = r"""
+let d \in \N
+let x, v \in \R^d
+let A \in \R^{d \times d}
+"""
+
+
+@pytest.mark.parametrize(
+    ("set_up", "claim", "verdict"),
+    [
+        (NUMBERS, "f(x)' = f(1)", "refuted"),
+        (NUMBERS, "h(x)' = 2 x", "proved"),
+        (NUMBERS, "f(g(x))' = f'(g(x)) g'(x)", "proved"),
+        (NUMBERS, "f(g(x))' = f(g'(x))", "refuted"),
+        (NUMBERS, "3 (x^2)' = 6 x", "proved"),
+        (NUMBERS, "(a)' = 0", "invalid"),
+        (NUMBERS, "(x^2)' + (a^2)' = 2 x + 2 a", "invalid"),
+        (NUMBERS, "y'(1/2) = x", "invalid"),
+        (NUMBERS, "y'(-1) = -2", "invalid"),
+        (NUMBERS, "((1, x)')^T (1, x)' = 1", "invalid"),
+        (NUMBERS, "L'(4) = 4", "invalid"),
+        (NUMBERS, r"\nabla L = 2 \sigma", "invalid"),
+        (NUMBERS, r"|a| &= a && \text{if } a \ge 0 \\ &= a && \text{if } a < 0", "invalid"),
+        (NUMBERS, r"0 \in \arg\min_x x^2 \quad \text{if } x \ge 1", "invalid"),
+        (NUMBERS, r"\pi \approx 3 < 3.1", "invalid"),
+        (NUMBERS, r"0.46 \approx 0.5 \approx 1", "invalid"),
+        (NUMBERS, r"a \equiv a + 1 = 1 + a", "invalid"),
+        (NUMBERS, r"a \coloneqq a + 1 = 1 + a", "proved"),
+        (CHANCE, r"\int (x - \mathbb{E}[x])^2 p(x) \,dx = 0", "invalid"),
+        (CHANCE, r"\int_0^1 m \,dt = \mathbb{E}[x]", "proved"),
+        (CHANCE, r"h(2) = \mathbb{E}[y]", "invalid"),
+        (CHANCE, r"\operatorname{Var}(x) = 0 for x \in \R", "invalid"),
+        (ARRAYS, r"v^T \frac{\partial x}{\partial x} = \sum_i v_i", "invalid"),
+        (ARRAYS, r"\nabla_x x = \mathbf{1}", "invalid"),
+        (ARRAYS, r"\frac{\partial A}{\partial A} = I", "invalid"),
+        (ARRAYS, r"v \odot \frac{\partial \tanh(x)}{\partial x} = v \odot (1 - \tanh(x)^2)", "proved"),
+    ],
+)
+def test_the_verdict(set_up, claim, verdict):
+    report = checked(set_up, claim)
+    assert report.verdict == verdict, report.message
