@@ -51,9 +51,7 @@ class Refuter:
     def __init__(
         self, declared: Declared, hypotheses: Sequence[Proposition], outer: "Refuter | None" = None
     ) -> None:
-        self.outer = (
-            outer if outer and outer.sampler.plan.in_laws else None
-        )  # only laws are dear to prove again
+        self.outer = outer
         self.close_calls: list[Failure] = []  # where the last claim's sides were too close to tell apart
         self.budget = Budget(0, "the search for a counterexample")
         self.sampler: Sampler = Sampler(declared, hypotheses, self.budget)
@@ -79,12 +77,15 @@ class Refuter:
 
     def near(self, wishes: Sequence[Claim]) -> Iterator[Sample]:
         """Points at which some claims hold too, made from the outer witnesses where there are such."""
-        samplers = [self.sampler]
-        if self.outer:
-            exact = (each for each in self.outer.witnesses() if not each.enclosed)
-            samplers = [self.sampler.beside(self.outer.sampler, each) for each in exact]
-        attempts = zip(range(QUICK_ATTEMPTS), cycle(samplers))
+        attempts = zip(range(QUICK_ATTEMPTS), cycle(self.beside_outer() or [self.sampler]))
         return filter(None, (sampler.wished(attempt, wishes) for attempt, sampler in attempts))
+
+    def beside_outer(self) -> list[Sampler]:
+        """Only laws are dear enough to be worth not proving again."""
+        if not self.outer or not self.outer.sampler.plan.in_laws:
+            return []
+        exact = (each for each in self.outer.witnesses() if not each.enclosed)
+        return [self.sampler.beside(self.outer.sampler, each) for each in exact]
 
     def witnesses(self) -> list[Sample]:
         """A few points that meet the hypotheses, or none if none was found."""
@@ -102,8 +103,9 @@ class Refuter:
             (self.suggested(None), 2, THOROUGH_WORK),
             (self.drawn(range(2 * QUICK_ATTEMPTS, ALL_ATTEMPTS)), 1, THOROUGH_WORK),
         ]
-        if self.outer and not all(each.enclosed for each in self.outer.witnesses()):
-            ways = [(self.near([]), WITNESSES, QUICK_WORK)]
+        if self.outer and self.sampler.plan.in_laws:  # no proof waits for these, and they are dear
+            plainest = () if self.beside_outer() else self.sampler.plainest()
+            ways = [(iter(plainest), 1, QUICK_WORK), (self.near([]), WITNESSES, QUICK_WORK)]
         for samples, enough, work in ways:
             self.budget.refill(QUICK_WORK if found else work)
             with suppress(LimitError):

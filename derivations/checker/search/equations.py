@@ -21,6 +21,7 @@ from derivations.notation import tree as t
 
 ROUNDS = 3
 MAX_MULTIPLES = 60
+LONG = 25  # nodes, for each of which an instance costs a step of work
 Weights = dict[Theorem, t.Rational]
 
 
@@ -70,6 +71,7 @@ def matches(
     indices = trees.unique([*trees.subscripts(term), *variables[len(variables) - opened :]])
     for fact in facts:
         for theorem in instances(context, fact, indices) if len(fact.claim.ranges) >= opened else ():
+            context.budget.spend(theorem.claim.gap.size // LONG)
             if opened and context.variable and context.variable.name not in theorem.claim.free:
                 continue
             for own in form(context, theorem):

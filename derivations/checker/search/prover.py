@@ -65,6 +65,7 @@ from derivations.checker.search.standard.auxiliary import (
     by_vanishing,
     geometric,
     sums_in_sight,
+    through_a_hypothesis,
     with_positive_divisors,
 )
 from derivations.checker.search.standard.bounds import by_weighted_bounds
@@ -86,6 +87,7 @@ from derivations.checker.search.standard.monotone import (
     from_logarithms,
 )
 from derivations.checker.search.standard.norms import by_norms, by_triangle
+from derivations.checker.search.standard.numbers import by_numbers
 from derivations.checker.search.standard.tangents import by_convexity, by_tangents, by_touching
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim
@@ -173,6 +175,7 @@ def common_ways(context: Context, claim: Claim) -> Iterator[tuple[Prover, int]]:
     yield on_whole_matrices, LONG_TURN
     yield from ((way, FIRST_TURN) for way in special_ways(context, claim))
     yield briefly, LONG_TURN
+    yield by_numbers, 3 * LONG_TURN
 
 
 def rarer_ways(context: Context, claim: Claim) -> Iterator[Prover]:
@@ -206,6 +209,9 @@ def rarer_ways(context: Context, claim: Claim) -> Iterator[Prover]:
         yield partial(with_products_of_bounds, then=by_moments)
     if trees.has(claim.gap, t.Log):
         yield partial(as_written, then=by_tangents)
+    if trees.has(claim.gap, t.Root):
+        yield partial(as_written, then=by_norms)
+    yield partial(through_a_hypothesis, then=citing)
     if context.laws:
         yield by_every_instance
     yield partial(by_weighted_bounds, then=plainly)

@@ -1,6 +1,6 @@
 """Lemmas that need no hypothesis: the signs of the sums, squares, maxima and exponentials in sight."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations
 from typing import TypeVar
@@ -17,9 +17,8 @@ Total = TypeVar("Total", bound=t.Sum | t.Expectation)
 MAX_EXPONENTS = 6
 
 
-def of_totals(context: Context, exprs: Iterable[t.Expr], prove: Prover) -> list[Theorem]:
+def of_totals(context: Context, exprs: Sequence[t.Expr], prove: Prover) -> list[Theorem]:
     """The signs of the sums and products in sight that have one term by term."""
-    exprs = list(exprs)
     found = of_integrals(context, exprs, prove)
     for whole in trees.unique(
         each for each in trees.visible(*exprs) if isinstance(each, t.Sum | t.Product | t.Expectation)
@@ -31,7 +30,18 @@ def of_totals(context: Context, exprs: Iterable[t.Expr], prove: Prover) -> list[
                 found += filter(None, [rules.termwise(context, whole, "≠", prove)])
             else:
                 found += filter(None, [rules.termwise(context, negated(whole), "≥", prove)])
+    found += filter(None, of_variances(context, exprs, prove))
     return [each for each in found if lemmas.form(context, each)]
+
+
+def of_variances(context: Context, exprs: Sequence[t.Expr], prove: Prover) -> Iterator[Theorem | None]:
+    """Wherever the square of a mean is in sight, that it is at most the mean of the square."""
+    for power in trees.in_sight(t.Power, *(each for each in exprs if trees.has(each, t.Expectation))):
+        if isinstance(mean := power.base, t.Expectation) and power.exponent == t.Number(2):
+            outcome = trees.new_index()
+            square = t.Lambda((outcome.name,), (mean.term(outcome) - mean) ** 2)
+            with suppress(UndefinedError):
+                yield rules.termwise(context, t.Expectation(mean.low, mean.high, square), "≥", prove)
 
 
 def of_integrals(context: Context, exprs: Sequence[t.Expr], prove: Prover) -> list[Theorem]:

@@ -135,11 +135,19 @@ class BlockChecker:
     def show(self, steps: Sequence[Step]) -> None:
         session = self.session()
         judge = session.trust if self.is_cited else session.check
+        above: list[
+            Claim | Law
+        ] = []  # the links that were proved. They are dear as lemmas, so they come last
         for step in steps:
-            self.record(judged(step, judge), step)
+            report = judged(step, judge)
+            if report.verdict == "unknown" and above:
+                self.learn(above)
+                above, report = [], judged(step, judge)
+            above += step.claims if report.verdict == "proved" else ()
+            self.record(report, step)
         claims = [claim for step in steps for claim in step.claims]
         self.shown += claims
-        self.learn([claim for claim in claims if claim in session.earned])
+        self.learn([claim for claim in claims if claim in session.earned and claim not in session.lemmas])
 
     def record(self, report: StepReport, step: Step) -> None:
         for refusal, is_about_a_gap, other in step.caveats if report.counterexample is not None else ():

@@ -33,6 +33,14 @@ def bowl(u: Sequence[t.Expr]) -> list[t.Expr]:
     return [total(squares(u)), t.ONE]
 
 
+def flat_bowl(u: Sequence[t.Expr]) -> list[t.Expr]:
+    return [total(squares(u)) ** 2]
+
+
+def saddle(u: Sequence[t.Expr]) -> list[t.Expr]:
+    return [-total(products(u) or u)]
+
+
 def peak(u: Sequence[t.Expr]) -> list[t.Expr]:
     return [(t.ONE + total(squares(u))) ** -1]
 

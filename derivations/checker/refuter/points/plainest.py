@@ -1,7 +1,7 @@
 """Points at which it can be proved that w is the best of all points, as `assume w = argmax ...` asks.
 
 Where chance puts the best point, it is seldom rational, and nothing can then be proved of it. So these draws
-are as plain as can be: w is 0, every function is a peak or a bowl round 0, and the data are all alike.
+are as plain as can be: w is 0, each function is a peak, a bowl or a saddle, and the data are all alike.
 """
 
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from itertools import cycle, product
 from derivations.checker.refuter.evaluate import Point
 from derivations.checker.refuter.points.arrays import PLAIN, Style
 from derivations.checker.refuter.points.draw import Draw, Plan
-from derivations.checker.refuter.points.functions import Formula, Terms, bowl, peak
+from derivations.checker.refuter.points.functions import Formula, Terms, bowl, flat_bowl, peak, saddle
 from derivations.checker.refuter.values.numbers import Value
 from derivations.notation.claims import Function, Variable
 from derivations.notation.errors import Budget
@@ -37,6 +37,6 @@ class PlainDraw(Draw):
 
 
 def plain_draws(plan: Plan, budget: Budget) -> Iterator[Draw]:
-    shapes = (peak, bowl) if plan.functions else (peak,)
+    shapes = (peak, bowl, flat_bowl, saddle) if plan.functions else (peak,)
     for first_size, datum, shape in product((1, 2), (0, 1), shapes) if plan.best else ():
         yield PlainDraw(plan, budget, first_size, datum, shape)

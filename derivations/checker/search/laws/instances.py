@@ -145,6 +145,8 @@ def indices_for(context: Context, law: Law, name: str, sight: t.Expr) -> list[t.
 def values_for(context: Context, law: Law, variable: Variable, sight: t.Expr) -> list[t.Expr]:
     """What matching suggests. Unless a function is applied right at the variable, also what is to hand."""
     name, axes = variable.name, len(variable.axes)
+    if not any(name in each.free for each in (law.claim, *law.given)):
+        return [t.Lambda(tuple(each.name for each in variable.ranges()), t.ZERO)]
     patterns, targets = trees.unique(outermost(law.claim.gap)), trees.unique(outermost(sight))
     pairs = [(own, other) for own in patterns for other in targets if type(own) is type(other)]
     at_points = [pair for pair in pairs if isinstance(pair[0], t.Applied) and is_at(pair[0], name)]

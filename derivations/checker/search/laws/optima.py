@@ -80,15 +80,20 @@ def at_arbitrary_points(context: Context, law: Law, claim: Claim, prove: Prover)
     sight = claim.gap if len(names) == 1 else t.Add((claim.gap, *(each.claim.gap for each in context.facts)))
     kinds: list[Iterable[t.Expr]] = [trees.sizes(sight) for _ in law.ranges]
     kinds += [arrays(sight, len(each.axes)) for each in law.variables]
-    arbitrary = [
-        [each for each in trees.unique(kind) if all(map(trees.is_made_up, each.free))] for kind in kinds
-    ]
+    arbitrary = [namesakes_first(name, kind, law) for name, kind in zip(names, kinds, strict=True)]
     points = (each for each in product(*arbitrary) if len(set(each)) == len(each) > 0)
     for point in islice(points, MAX_POINTS):
         with suppress(UndefinedError):
             yield from filter(
                 None, [laws.specialise(context, law, dict(zip(names, point, strict=True)), prove)]
             )
+
+
+def namesakes_first(name: str, values: Iterable[t.Expr], law: Law) -> list[t.Expr]:
+    """The values that a rule made up, other than the law's own best point."""
+    made_up = (each for each in trees.unique(values) if all(map(trees.is_made_up, each.free)))
+    new = (each for each in made_up if not each.free <= law.free)
+    return sorted(new, key=lambda each: all(own.split("#")[0] != name.split("#")[0] for own in each.free))
 
 
 def by_uniqueness(context: Context, claim: Claim, then: Prover) -> Theorem | None:

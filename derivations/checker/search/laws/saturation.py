@@ -13,7 +13,7 @@ from itertools import combinations
 from derivations.checker.kernel import laws, rules
 from derivations.checker.kernel.context import Context, Theorem
 from derivations.checker.kernel.wellformed import OPPOSITE, UndefinedError
-from derivations.checker.search import lemmas, signs, trees
+from derivations.checker.search import equations, lemmas, signs, trees
 from derivations.checker.search.laws.instances import MAX_INSTANCES, Values, all_values, best_values
 from derivations.checker.search.laws.matching import outermost
 from derivations.notation import tree as t
@@ -27,7 +27,10 @@ def by_every_instance(context: Context, claim: Claim, splits: int = MAX_SPLITS) 
     prove = context.guide.side_condition
     sight = [claim.gap, *(side for law in context.laws for side in named_points(law))]
     known = lemmas.hypotheses(context, t.Add(tuple(sight)))
-    sight += [each.claim.gap for each in known]
+    same_arrays = [
+        fact for fact in lemmas.relevant(context.facts, t.Add(tuple(sight))) if is_of_arrays(fact.claim)
+    ]
+    sight += [each.claim.gap for each in known + same_arrays]
     chosen, found = list[tuple[Law, Values]](), list[Theorem]()
     for law in reversed(context.laws):  # what the later ones bring into sight is there for the earlier
         for values in choices(context, law, t.Add(tuple(sight))):
@@ -35,6 +38,10 @@ def by_every_instance(context: Context, claim: Claim, splits: int = MAX_SPLITS) 
             with suppress(UndefinedError):
                 found += filter(None, [laws.specialise(context, law, values, prove)])
         sight = trees.unique([*sight, *(each.claim.gap for each in found)])
+    known += next(
+        equations.multiples(context, same_arrays, [lemmas.form(context, each) for each in found]), []
+    )
+    known += lemmas.hypotheses(context, t.Add(tuple(sight)))
     known += found + signs.of_totals(context, lemmas.gaps(context, found), prove)
     if theorem := lemmas.by_arithmetic(context, claim, known):
         return theorem
@@ -46,6 +53,10 @@ def by_every_instance(context: Context, claim: Claim, splits: int = MAX_SPLITS) 
     if not isinstance(split, Claim):
         return None
     return rules.cases(context, claim, split, partial(by_every_instance, splits=splits - 1))
+
+
+def is_of_arrays(fact: Claim) -> bool:
+    return fact.sign == "=" and bool(fact.ranges)
 
 
 def named_points(law: Law) -> Iterator[t.Expr]:

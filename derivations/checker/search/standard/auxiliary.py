@@ -103,6 +103,27 @@ def by_contradiction(context: Context, claim: Claim, then: Prover) -> Theorem | 
     return rules.cases(context, claim, claim, in_case)
 
 
+def through_a_hypothesis(context: Context, claim: Claim, then: Prover) -> Theorem | None:
+    """To show a ≤ c where b ≤ c is known, it is enough to show a ≤ b."""
+    if claim.sign not in ">≥":
+        return None
+    small, large = in_order(claim)
+    for fact in (each for each in context.facts if each.claim.sign in ">≥" and not each.claim.ranges):
+        below, above = in_order(fact.claim)
+        if (small == below and small.free) or (large == above and large.free):
+            rest = Claim(above, "≤", large) if small == below else Claim(small, "≤", below)
+            lemma = None if is_false(context, rest) else then(context, rest)
+            if lemma and (theorem := rules.algebra(context, claim, [fact, lemma])):
+                return theorem
+    return None
+
+
+def in_order(inequality: Claim) -> tuple[t.Expr, t.Expr]:
+    """The smaller side, and the larger."""
+    left, relation, right, _ = inequality
+    return (left, right) if relation in "<≤" else (right, left)
+
+
 def at_the_start(context: Context, claim: Claim, then: Prover) -> Theorem | None:
     """With hypotheses at their first index, when no other is in sight. So |r_t| ≤ R shows that R ≥ 0."""
     expr = context.simple(claim.gap)

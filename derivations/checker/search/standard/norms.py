@@ -18,6 +18,7 @@ from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law, Range, Variable
 
 MAX_COLUMNS = 4
+Shape = tuple[t.Axis, ...]  # a matrix counts as a column of all its entries
 Pair = tuple[t.Lambda, t.Lambda]
 
 
@@ -28,12 +29,12 @@ def by_norms(context: Context, claim: Claim) -> Theorem | None:
     known = lemmas.hypotheses(context, claim.gap) + at_indices(context, [claim.gap])
     totals = trees.in_sight(t.Sum, claim.gap, *(each.claim.gap for each in known))
     atoms = {atom for each in totals for atom in atoms_of(context, each)}
-    pairs: dict[t.Axis, list[Pair]] = {}
-    for (axis, u), (other, v) in combinations([*dict.fromkeys(columns(totals))][:MAX_COLUMNS], 2):
-        if axis == other and atoms_of(context, dot(axis, u, v)) & atoms:
-            pairs.setdefault(axis, []).append((u, v))
-    for axis, own in pairs.items():
-        law, prove_law = cauchy_schwarz(axis), partial(by_lagrange, axis)
+    pairs: dict[Shape, list[Pair]] = {}
+    for (shape, u), (other, v) in combinations([*dict.fromkeys(columns(totals))][:MAX_COLUMNS], 2):
+        if shape == other and atoms_of(context, dot(shape, u, v)) & atoms:
+            pairs.setdefault(shape, []).append((u, v))
+    for shape, own in pairs.items():
+        law, prove_law = cauchy_schwarz(shape), partial(by_lagrange, shape)
         if theorem := laws.with_law(context, claim, law, prove_law, partial(at_columns, law, own)):
             return theorem
     return None
@@ -42,43 +43,52 @@ def by_norms(context: Context, claim: Claim) -> Theorem | None:
 def by_triangle(context: Context, claim: Claim, then: Prover) -> Theorem | None:
     """The norm of a sum or a mean is at most that of the norms: Cauchy-Schwarz for each pair of its terms."""
     roots = trees.in_sight(t.Root, claim.gap) if claim.sign in ">≥" else []
-    for axis, column in columns(trees.in_sight(t.Sum, *roots)):
+    for shape, column in columns(trees.in_sight(t.Sum, *roots)):
         for whole in sums.as_written(column.body):
             i, j = (Range(t.fresh(""), whole.low, whole.high) for _ in range(2))
             u, v = (t.Lambda(column.names, whole.term(each.index)) for each in (i, j))
-            excess = t.Root(dot(axis, u, u)) * t.Root(dot(axis, v, v)) - dot(axis, u, v)
+            excess = t.Root(dot(shape, u, u)) * t.Root(dot(shape, v, v)) - dot(shape, u, v)
             if lemma := sums.pair_by_pair(context, excess, i, j, by_norms):
                 return lemmas.supposing(context, claim, [lemma], then)
     return None
 
 
-def columns(totals: list[t.Sum]) -> Iterator[tuple[t.Axis, t.Lambda]]:
-    """The column of each sum of squares, with one name for its index, so that equal columns compare equal."""
-    index = new_index()
+def columns(totals: list[t.Sum]) -> Iterator[tuple[Shape, t.Lambda]]:
+    """The array of each sum of squares, with the same names for indices, so that equal ones compare equal."""
+    i, j = new_index(), new_index()
     for whole in totals:
-        match whole.term(index):
+        match whole.term(i):
             case t.Power(entry, t.Number(2)):
-                yield (whole.low, whole.high), t.Lambda((index.name,), entry)
+                yield ((whole.low, whole.high),), t.Lambda((i.name,), entry)
+            case t.Sum(low, high, row) if i.name not in (low + high).free:
+                if isinstance(square := row(j), t.Power) and square.exponent == t.Number(2):
+                    yield ((whole.low, whole.high), (low, high)), t.Lambda((i.name, j.name), square.base)
 
 
-def dot(axis: t.Axis, u: t.Lambda, v: t.Lambda) -> t.Expr:
-    index = new_index()
-    return sums.total(*axis, index, u(index) ** 2 if u == v else u(index) * v(index))
+def dot(shape: Shape, u: t.Lambda, v: t.Lambda) -> t.Expr:
+    ranges, at = indices_over(shape)
+    return sums.over(ranges, u(*at) ** 2 if u == v else u(*at) * v(*at))
 
 
-def cauchy_schwarz(axis: t.Axis) -> Law:
-    variables = tuple(Variable(t.fresh(name), axes=(axis,)) for name in "uv")
+def indices_over(shape: Shape) -> tuple[list[Range], list[t.Symbol]]:
+    ranges = [Range(t.fresh(""), *axis) for axis in shape]
+    return ranges, [each.index for each in ranges]
+
+
+def cauchy_schwarz(shape: Shape) -> Law:
+    variables = tuple(Variable(t.fresh(name), axes=shape) for name in "uv")
     u, v = map(laws.entries, variables)
     return Law(
-        (), variables, (), Claim(t.Root(dot(axis, u, u)) * t.Root(dot(axis, v, v)), "≥", dot(axis, u, v))
+        (), variables, (), Claim(t.Root(dot(shape, u, u)) * t.Root(dot(shape, v, v)), "≥", dot(shape, u, v))
     )
 
 
-def by_lagrange(axis: t.Axis, context: Context, claim: Claim) -> Theorem | None:
+def by_lagrange(shape: Shape, context: Context, claim: Claim) -> Theorem | None:
     """The squares of the two sides differ by half the sum of all (u_i v_j - u_j v_i)²."""
-    u, v = (Variable(name).entry for name in sorted(claim.right.free - axis[0].free - axis[1].free))
-    i, j = (new_index() for _ in range(2))
-    squares = sums.total(*axis, i, sums.total(*axis, j, (u(i) * v(j) - u(j) * v(i)) ** 2))
+    sizes = (end.free for axis in shape for end in axis)
+    u, v = (Variable(name).entry for name in sorted(claim.right.free.difference(*sizes)))
+    (first, i), (second, j) = indices_over(shape), indices_over(shape)
+    squares = sums.over(first + second, (u(*i) * v(*j) - u(*j) * v(*i)) ** 2)
     lemma = context.guide.side_condition(context, Claim(squares, "≥"))
     return lemma and rules.arithmetic(context, claim, [lemma])
 
