@@ -189,7 +189,10 @@ def shares(context: Context, sight: t.Expr) -> Iterator[t.Expr]:
 
 
 def weights(context: Context, sight: t.Expr) -> Iterator[t.Expr]:
-    """What multiplies each value of a function, as t does in t f(u) + (1 - t) f(v)."""
+    """What multiplies each value of a function, as t does in t f(u) + (1 - t) f(v).
+
+    If one of three values stands against the others, the step may be such a bound times its multiple.
+    """
     cofactors: dict[str, list[t.Expr]] = {}
     with suppress(UndefinedError):
         for monomial, coefficient in context.normal(sight.parts[0]).items():
@@ -197,4 +200,8 @@ def weights(context: Context, sight: t.Expr) -> Iterator[t.Expr]:
                 if isinstance(pair[0].tree, t.Applied):
                     rest: Monomial = tuple(other for other in monomial if other != pair)
                     cofactors.setdefault(pair[0], []).append(term_of(rest, coefficient))
-    return (t.Add(tuple(terms)) for terms in cofactors.values())
+    found = [t.Add(tuple(terms)) for terms in cofactors.values()]
+    against = [each for each in found if context.holds(each, "<")] if len(found) == 3 else []
+    if len(against) == 1:
+        return (context.simple(-each / against[0]) for each in found if each not in against)
+    return iter(found)

@@ -177,11 +177,11 @@ def from_lemmas(context: Context, claim: Claim, known: Sequence[Theorem]) -> The
 
 
 def term_by_term(context: Context, claim: Claim, then: Prover) -> Theorem | None:
-    """Under a sum over a family of matrices, each of which is a letter only once its index is fixed."""
+    """Under a sum over a family of matrices, each a letter once its index is fixed, or down a diagonal."""
     form = context.simple(claim.gap)
-    if claim.sign == "≠" or all(
-        each.entry.free <= form.free for each in t.walk(form) if isinstance(each, Square)
-    ):
+    has_family = not all(each.entry.free <= form.free for each in t.walk(form) if isinstance(each, Square))
+    has_trace = claim.sign != "=" and any(map(is_plain_trace, trees.in_sight(t.Sum, form)))
+    if claim.sign == "≠" or not (has_family or has_trace):
         return None
     for whole, is_all in islice(sums.regroupings(context.normal(form)), 2):
         with suppress(UndefinedError):
@@ -190,6 +190,14 @@ def term_by_term(context: Context, claim: Claim, then: Prover) -> Theorem | None
             ):
                 return rules.algebra(context, claim, [theorem])
     return None
+
+
+def is_plain_trace(whole: t.Sum) -> bool:
+    """Whether it is the trace of one named matrix, or of an inverse."""
+    match whole.term.body:
+        case t.Symbol(indices=(*_, row, column)) | t.Inverse(row=row, column=column):
+            return row == column
+    return False
 
 
 def by_vanishing(known: Known) -> Theorem | None:
