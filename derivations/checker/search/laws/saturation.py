@@ -30,7 +30,10 @@ def by_every_instance(context: Context, claim: Claim, splits: int = MAX_SPLITS) 
     same_arrays = [
         fact for fact in lemmas.relevant(context.facts, t.Add(tuple(sight))) if is_of_arrays(fact.claim)
     ]
-    sight += [each.claim.gap for each in known + same_arrays]
+    sight += [each.claim.gap for each in known]
+    sight += [
+        each for fact in same_arrays for each in outermost(fact.claim.gap) if each.free <= fact.claim.free
+    ]
     chosen, found = list[tuple[Law, Values]](), list[Theorem]()
     for law in reversed(context.laws):  # what the later ones bring into sight is there for the earlier
         for values in choices(context, law, t.Add(tuple(sight))):

@@ -26,9 +26,10 @@ def with_zero_slopes(context: Context, claim: Claim, then: Prover) -> Theorem | 
 def zero_slopes(context: Context, law: Law) -> Iterator[Theorem | None]:
     """If the law compares f(w) with every f(u), that the derivative at w is 0, for each name in u."""
     at_best, relation, objective, ranges = law.claim
-    names = [each.name for each in law.variables]
-    best: Values = {each.name: each.value for each in guesses(objective, at_best, names, {})}
-    if relation not in "≤≥" or ranges or law.ranges or len(best) < len(names) or not at_best.free <= law.free:
+    axes = {each.name: len(each.axes) for each in law.variables}
+    fitting = (each for each in guesses(objective, at_best, axes, {}) if len(each.ranges) == axes[each.name])
+    best: Values = {each.name: each.value for each in fitting}
+    if relation not in "≤≥" or ranges or law.ranges or len(best) < len(axes) or not at_best.free <= law.free:
         return
     for u in law.variables:
         own, point = u.ranges(), best[u.name]

@@ -76,10 +76,13 @@ def at_the_index(fact: Theorem, context: Context, claim: Claim) -> Theorem | Non
 
 
 def with_matrix_laws(context: Context, claim: Claim, then: Prover) -> Theorem | None:
-    """Supposes a law about a matrix, such as that a Hessian is definite, at the points in sight."""
-    found = law_instances(
-        context, [claim.gap], lambda law, sight: has_square(law.claim.gap) and bears_on(law, sight)
-    )
+    """Supposes a law at the points in sight, if it is about a matrix or the step is, as Newton's is."""
+
+    def is_wanted(law: Law, sight: t.Expr) -> bool:
+        is_at_an_inverse = trees.has(sight, t.Inverse) and trees.has(law.claim.gap, t.Applied)
+        return (has_square(law.claim.gap) or is_at_an_inverse) and bears_on(law, sight)
+
+    found = law_instances(context, [claim.gap], is_wanted)
     return lemmas.supposing(context, claim, found, then) if found else None
 
 
