@@ -145,12 +145,10 @@ def cutting(context: Context, claim: Claim, then: Prover) -> Theorem | None:
     with suppress(UndefinedError):
         expr, outer = context.simple(claim.gap), guide_of(context)
         guide = Guide(outer.points, cuts_for(context, expr), outer.solved)
-        # The normal form is cut, since the sums as written may yet be shifted. But what is under a root
-        # no longer shows its sign there.
-        is_as_written = claim.sign == "≠" or any(
-            trees.has(each, t.Root) for each in trees.in_sight(t.Sum, expr)
-        )
-        restated = claim if is_as_written else Claim(expr, claim.sign)
+        # The normal form is cut, since the sums as written may yet be shifted. But a norm that is
+        # multiplied out no longer shows that it is defined.
+        has_norm = any(isinstance(each, t.Root) and trees.has(each, t.Sum) for each in t.walk(expr))
+        restated = claim if claim.sign == "≠" or has_norm else Claim(expr, claim.sign)
         if not guide.cuts or context.suppose(guide=guide).simple(restated.gap) == expr:
             return None
         theorem = rules.guided(context, restated, guide, partial(substituting, then=then, always=True))
