@@ -59,8 +59,8 @@ class Form(Enum):
     )
     OPERAND = Row(
         "a function of one factor, or of several",
-        r"All in `\log 2 \pi a`, `\log \frac{1}{a} \exp(b)`, `\sin 2 a`, `\operatorname{tr} A B` "
-        r"and `\log p(x \mid y) p(y)`",
+        r"All in `\log 2 \pi a`, `\log \frac{1}{a} \exp(b)`, `\sin 2 a`, `\operatorname{tr} A B`, "
+        r"`\log e^a e^b` and `\log p(x \mid y) p(y)`",
         r"`\log a b`; `\cos(n + 1) a`; "
         r"`\log a \cdot b`; `\log a / b`; `\log(1 - a)(1 - b)`; `\log \sum_i u_i / a`",
     )
@@ -83,8 +83,8 @@ class Form(Enum):
     LONG_PRODUCT = Row(
         "a product or a maximum of some factors, or of all",
         r"Of the rest of its term, short of one over the same index: all of `u_i a` in `\prod_i u_i a`. "
-        r"The prior in `\prod_j p(x_j \mid y) p(y)` stands outside",
-        r"Any other last factor without it: `\prod_i u_i a^n`; `\prod_i u_i \prod_j v_j`; `\max_i u_i v_1`",
+        r"The prior in `\prod_j p(x_j \mid y) p(y)` stands outside, as the second of `\prod_i u_i \prod_j v_j` does",
+        r"Any other last factor without it: `\prod_i u_i a^n`; `\max_i u_i v_1`",
     )
     IMPLIED_RANGE = Row(
         "one range, or another",

@@ -1,4 +1,4 @@
-"""Text that has an easy reading which no reader takes."""
+"""Text whose easiest reading is not the one that a reader takes."""
 
 import pytest
 
@@ -18,6 +18,16 @@ random x, y \in \R
 let p: \R \to \R
 define h(x) := \mathbb{E}[y] + \operatorname{Cov}(x, y) x
 define m := \mathbb{E}[x]
+"""
+SAMPLE = r"""
+let n, d \in \N
+let x_i \in \R^d for i \in 1..n
+let y \in \R^n
+let w \in \R^d
+let f: \R \times \R \to \R
+define z := w^T x_i for i \in 1..n
+define S_w := \sum_i x_i x_i^T
+define J(w) := w^T S_w w
 """
 ARRAYS = r"""
 let d \in \N
@@ -51,6 +61,17 @@ let A \in \R^{d \times d}
         (CHANCE, r"\int_0^1 m \,dt = \mathbb{E}[x]", "proved"),
         (CHANCE, r"h(2) = \mathbb{E}[y]", "invalid"),
         (CHANCE, r"\operatorname{Var}(x) = 0 for x \in \R", "invalid"),
+        (SAMPLE, r"\nabla_w \sum_i (y_i - z)^2 = -2 \sum_i (y_i - z) x_i", "proved"),
+        (SAMPLE, r"\sum_i z^2 = (\sum_i z)^2", "refuted"),
+        (SAMPLE, r"\sum_i z = n z", "invalid"),
+        (SAMPLE, r"z_1 = w^T x_1", "invalid"),
+        (SAMPLE, r"J(2 w) = 4 w^T S_w w", "proved"),
+        (SAMPLE, r"\prod_i y_i \prod_j w_j = (\prod_j w_j) \prod_i y_i", "proved"),
+        (SAMPLE, r"\prod_i y_i \prod_j w_j = (\prod_j w_j)^n \prod_i y_i", "invalid"),
+        (SAMPLE, r"\int f(s, t) \,ds \,dt = \int \int f(s, t) \,dt \,ds", "proved"),
+        (SAMPLE, r"\int f(s, t) \,ds + 1 \,dt = 0", "invalid"),
+        (NUMBERS, r"\log e^a e^x = a + x", "proved"),
+        (NUMBERS, r"\log e^a e^x = a e^x", "invalid"),
         (ARRAYS, r"v^T \frac{\partial x}{\partial x} = \sum_i v_i", "invalid"),
         (ARRAYS, r"\nabla_x x = \mathbf{1}", "invalid"),
         (ARRAYS, r"\frac{\partial A}{\partial A} = I", "invalid"),

@@ -102,6 +102,7 @@ class Indices(NamedTuple):
     above: int = 0
     below: int = 0
     is_bare: bool = False
+    unprinted: tuple[str, ...] = ()  # the i of `define z := w x_i for i ∈ 1..n`
 
     @property
     def total(self) -> int:

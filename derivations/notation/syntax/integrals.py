@@ -18,6 +18,9 @@ PAST_A_SIDE = {"", ",", ";", "&", "\\\\", *v.LINKS}
 def integral(cursor: Cursor, command: Token, parse: Parse) -> s.Node:
     below, above = cursor.scripts()
     start, (marks, end) = cursor.position, outline(cursor)
+    signs = {cursor.tokens[at].text for at in marks}
+    if not below + above and marks[1:] and signs in ({"d"}, {v.DIFFERENTIAL}):
+        return under_one_sign(cursor, marks, command, parse)
     closer = own_differential(cursor, marks)
     if closer is None:
         variable, tokens = without_differential(cursor, below if not above else [], end, parse)
@@ -37,6 +40,19 @@ def integral(cursor: Cursor, command: Token, parse: Parse) -> s.Node:
     if above:
         cursor.fail("an integral has both of its limits, or neither", command.place)
     return over_a_set(found, below, cursor, parse)
+
+
+def under_one_sign(cursor: Cursor, marks: list[int], command: Token, parse: Parse) -> s.Node:
+    r"""`\int f \,dx \,dy` is over both."""
+    tokens, cursor.position = cursor.tokens[cursor.position : marks[0]], marks[0]
+    found = parse(tokens) if tokens else s.Number(command.place, "1")
+    for at in marks:
+        if cursor.position != at:
+            raise TwoReadingsError(Form.INTEGRAND, cursor.tokens[at].place, r"\mathrm{d}x", r"d \cdot x")
+        cursor.take()
+        found = s.Integral(command.place, variable := variable_at(cursor, parse), found, over="")
+    check_what_follows(cursor, variable, is_empty=not tokens)
+    return found
 
 
 def outline(cursor: Cursor) -> tuple[list[int], int]:

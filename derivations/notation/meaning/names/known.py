@@ -145,7 +145,10 @@ class Known:
         below = [each for each in pieces(name.below) if each not in pieces(found.rest.below)]
         label = (*(below if found.rest.below else name.below), *([name.above] * (not found.rest.above)))
         letters = {each.letter for part in label if part for each in s.walk(part) if isinstance(each, s.Name)}
-        counters = {letter for letter in letters if letter in self.local or self.counts(letter)}
+        value = self.value(found.name)
+        is_spelt_out = bool(value and value.definition)  # so it is plain that S_w does not follow a real w
+        moving = {letter for letter, is_index in self.local.items() if is_index or not is_spelt_out}
+        counters = {letter for letter in letters if letter in moving or self.counts(letter)}
         is_word = any(re.fullmatch("[A-Za-z]{3,}", spelling(part)) for part in label if part)  # as in w_{new}
         if not counters or (is_word and counters != letters):
             return

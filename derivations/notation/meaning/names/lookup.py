@@ -84,7 +84,17 @@ def named(known: Known, name: s.Name) -> s.Node:
         known.trace.names[found.name] = None
     if found.name in CONSTANTS:
         known.trace.note(Form.CONSTANT, f"{found.name} is the declared name, and not the constant")
-    return scripted(known, s.Variable(name.place, found.name, rival(known, name, others)), found.rest)
+    variable = s.Variable(name.place, found.name, rival(known, name, others))
+    if (value := known.value(found.name)) and value.indices.unprinted:
+        return current_member(known, variable, value.indices.unprinted, found.rest)
+    return scripted(known, variable, found.rest)
+
+
+def current_member(known: Known, family: s.Variable, letters: tuple[str, ...], rest: s.Name) -> s.Node:
+    """A name whose head left its indices off takes those letters from wherever it stands."""
+    if rest.below or isinstance(rest.above, s.Brackets):
+        raise NotationError(f"`{family.name}` was defined with no index, so it takes none", rest.place)
+    return scripted(known, family, replace(rest, below=tuple(s.Name(rest.place, each) for each in letters)))
 
 
 def of_a_draw(known: Known, member: s.Node, rest: s.Name) -> s.Node:

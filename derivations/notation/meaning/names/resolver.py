@@ -108,7 +108,8 @@ def function(known: Known, syntax: s.Function) -> s.Node:
     parted = s.product([short, *operand.factors[1:]], list(operand.signs))
     if any(operand.signs) or not belong_together(known, found.name, operand.factors):
         raise TwoReadingsError(Form.OPERAND, second.place, written(found), written(parted))
-    if found.name == "log" and isinstance(first, s.Call | s.Fraction) and not has_a_root(first):
+    is_whole_alone = isinstance(first, s.Call | s.Fraction) or is_exponential(first)
+    if found.name == "log" and is_whole_alone and not has_a_root(first):
         known.trace.doubt(Form.OPERAND, second.place, written(found), written(parted))
     known.trace.note(Form.OPERAND, f"{found.name} is of all of {plain(operand)}")
     return found
@@ -122,16 +123,24 @@ def belong_together(known: Known, function: str, factors: tuple[s.Node, ...]) ->
     is_constant = isinstance(first, s.Number) or first == pi
     is_multiple = is_constant and len(unknowns) < 2 and all(map(is_symbol, unknowns))
     if function == "log":
-        return is_density(factors) or is_joint(known, factors) or (is_multiple and others[0] == pi)
+        is_likelihood = is_density(factors) or is_joint(known, factors) or all(map(is_exponential, factors))
+        return is_likelihood or (is_multiple and others[0] == pi)
     return function == "tr" or (function in TRIGONOMETRIC and is_multiple)
 
 
 def is_density(factors: tuple[s.Node, ...]) -> bool:
     """An exponential, after a fraction that looks like its normaliser."""
     match factors:
-        case (s.Fraction(_, top, bottom) as scale, s.Function(_, "exp") | s.Power(_, s.Constant(_, "e"))):
+        case (s.Fraction(_, top, bottom) as scale, last) if is_exponential(last):
             is_reciprocal = top == s.Number(top.place, "1") and not isinstance(bottom, s.Number)
             return is_reciprocal or has_a_root(scale)
+    return False
+
+
+def is_exponential(syntax: s.Node) -> bool:
+    match syntax:
+        case s.Function(_, "exp") | s.Power(_, s.Constant(_, "e")):
+            return True
     return False
 
 

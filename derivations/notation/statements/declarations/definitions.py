@@ -40,6 +40,8 @@ def defined(theory: Theory, line: Line) -> Theory:
     written = range_or_expression(runs[1], lambda tokens: parse(tokens, marks[0].place))
     over, trace = indexed(theory, tail, line.place), Trace()
     head = read_head(runs[0], line.place, theory.known(), over.ranges, written)
+    if not head.parameters:
+        head = head._replace(below=(*over.ranges,), unprinted=(*over.ranges,))
     is_function = bool(head.inside or (head.parameters and not over.ranges))
     arities = {name: count for name in head.inside if (count := arity(theory.known(), name, written))}
     syntax = resolved(written, head, theory.known(trace), over.ranges, arities)

@@ -48,6 +48,7 @@ class Head(NamedTuple):
     sample: str = ""
     arguments: tuple[s.Node, ...] = ()  # what stands in the brackets
     carried: tuple[str, ...] = ()  # the indices in those
+    unprinted: tuple[str, ...] = ()  # the indices of its `for`, if it shows none
 
     @property
     def parameters(self) -> tuple[str, ...]:
@@ -55,7 +56,7 @@ class Head(NamedTuple):
 
     @property
     def indices(self) -> Indices:
-        return Indices(len(self.above), len(self.below), self.has_bare_index)
+        return Indices(len(self.above), len(self.below), self.has_bare_index, self.unprinted)
 
     @property
     def signature(self) -> Signature:

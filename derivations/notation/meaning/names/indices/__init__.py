@@ -51,13 +51,17 @@ def big(known: Known, syntax: s.Big) -> s.Node:
         if index in known and not is_marginal(syntax, index):
             reach.check_second_use(known, found, index)
     cut = reach.parted(found) if found.operator == "prod" else None
-    if cut and is_joint(known, s.side_by_side(found.body)):  # the prior of naive Bayes
+    if cut and (is_joint(known, s.side_by_side(found.body)) or is_a_product(cut.last)):  # as a prior is
         known.trace.note(Form.LONG_PRODUCT, f"{written(cut.last)} stands outside the product")
         known.trace.doubt(Form.LONG_PRODUCT, cut.last.place, cut.after(cut.rest), written(found))
         return s.Brackets(found.place, (s.product([s.Brackets(found.place, (cut.rest,)), cut.last]),))
     if found.operator in ("prod", "max", "min"):
         reach.check_product(known, found)
     return found
+
+
+def is_a_product(syntax: s.Node) -> bool:
+    return isinstance(syntax, s.Big) and syntax.operator == "prod"
 
 
 def check_rest_of_family(known: Known, big: s.Big, member: s.Name) -> None:
