@@ -55,7 +55,8 @@ class Form(Enum):
     DENSITY = Row(
         "one density at other arguments, or another density",
         r"The head with the same bars and letters. `p(y = 1 \mid x)` is `p(y \mid x)` at 1",
-        r"`p(y \mid x)` if only `p(x \mid y)` is defined; `p(1)` if `p(x)` and `p(y)` both are",
+        r"`p(y \mid x)` if only `p(x \mid y)` is defined; `p(1)` if `p(x)` and `p(y)` both are; "
+        "`p(x_2)` if only `p(x_1)` is",
     )
     OPERAND = Row(
         "a function of one factor, or of several",
@@ -83,7 +84,8 @@ class Form(Enum):
     LONG_PRODUCT = Row(
         "a product or a maximum of some factors, or of all",
         r"Of the rest of its term, short of one over the same index: all of `u_i a` in `\prod_i u_i a`. "
-        r"The prior in `\prod_j p(x_j \mid y) p(y)` stands outside, as the second of `\prod_i u_i \prod_j v_j` does",
+        r"The prior in `\prod_j p(x_j \mid y) p(y)` stands outside, "
+        r"as the second of `\prod_i u_i \prod_j v_j` does",
         r"Any other last factor without it: `\prod_i u_i a^n`; `\max_i u_i v_1`",
     )
     IMPLIED_RANGE = Row(
@@ -94,7 +96,8 @@ class Form(Enum):
     SECOND_USE = Row(
         "the index of a sum, or the same letter outside it",
         r"The index, under its sum: `u_k / \sum_k u_k`",
-        r"With `k` declared: a step that fails; `\sum_k u_k - v_k`; `\sum_k u_k \cdot v_k`; `\sum_{k=1}^{k}`",
+        r"With `k` declared: a step that fails; `\sum_k u_k - v_k`; `\sum_k u_k \cdot v_k`; `\sum_{k=1}^{k}`; "
+        r"`\sum_{z_i} \sum_{z_j}`, which may be one member twice",
     )
     DOTS = Row(
         "every index between, or some of them",
@@ -222,7 +225,7 @@ class Form(Enum):
         r"A product, as in `\frac{\partial f(a)}{\partial a} (1 - a)`. At the point, in `\nabla_u J(u_t)`",
         r"`\frac{\partial f(a)}{\partial a}(0)`; `\nabla_u J(v)` and `\nabla_u J(2 u)`, of a `J(u)`; "
         r"`\partial_a h(a, a^2)`, of an `h(a, b)`; `\frac{df}{da}(b)` in a step that fails; "
-        "`y'(-1)` of a defined `y`; `(1, x)'`; `(x^2)' + (a^2)'`",
+        "`y'(-1)` of a defined `y`; `(1, x)'`; `(3 a)'`; `(x^2)' + (t^2)'`; `(x^2)'` after `assume x = 2 t`",
     )
     BY_A_SQUARE = Row(
         "a derivative by the square, or a second derivative",

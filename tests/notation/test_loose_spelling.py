@@ -31,9 +31,9 @@ let d \in \N
 let w \in \R^d \setminus \{0\}
 let S \in \mathbb{S}^d_{++}
 let u \in \R^d
-let a, b \in \R
+let a, b, t \in \R
 define T := 2 S
-define y := e^{2 a}
+define y := e^{2 t}
 let L: \R \times \R \to \R
 define g(b) := \min_a L(a, b)
 define h(a) := \max_b L(a, b)
@@ -79,8 +79,8 @@ define h(x) := \arg\max_y p(y \mid x)
         (SETS, r"w^T S w > 0, \quad 1 + 1 = 2", "proved"),
         (SETS, r"|a| = a, \quad a \ge 0", "invalid"),
         (SETS, r"w^T S w > 0\ s.t.\ w \ne 0", "proved"),
-        (SETS, "y' = (e^{2 a})' = 2 y", "proved"),
-        (SETS, "(a^2)' = v", "invalid"),
+        (SETS, "y' = (e^{2 t})' = 2 y", "proved"),
+        (SETS, "(t^2)' = v", "invalid"),
         (SETS, r"g(b) = \min_a L(a, b) \le L(1, b)", "proved"),
         (SETS, r"\max_b g(b) \le \min_a h(a)", "proved"),
         (SETS, r"g(b) \ge L(1, b)", "refuted"),

@@ -5,7 +5,7 @@ import pytest
 from tests.notation.test_lecture_notes import checked
 
 NUMBERS = r"""
-let a, x \in \R
+let a, t, x \in \R
 let \sigma \in \R_{>0}
 let f: \R \to \R
 let g: \R \to \R
@@ -18,6 +18,13 @@ random x, y \in \R
 let p: \R \to \R
 define h(x) := \mathbb{E}[y] + \operatorname{Cov}(x, y) x
 define m := \mathbb{E}[x]
+"""
+PAIR = r"""
+let n \in \N
+let x_1, x_2 \in \{0, 1\}
+let z_i \in \{0, 1\} for i \in 1..n
+define p(x_1, x_2) := x_1 x_2^2
+define p(x_1) := p(x_1, 0) + p(x_1, 1)
 """
 SAMPLE = r"""
 let n, d \in \N
@@ -45,7 +52,16 @@ let A \in \R^{d \times d}
         (NUMBERS, "f(g(x))' = f(g'(x))", "refuted"),
         (NUMBERS, "3 (x^2)' = 6 x", "proved"),
         (NUMBERS, "(a)' = 0", "invalid"),
-        (NUMBERS, "(x^2)' + (a^2)' = 2 x + 2 a", "invalid"),
+        (NUMBERS, "(x^2)' + (t^2)' = 2 x + 2 t", "invalid"),
+        (NUMBERS + "assume x = 2 t", r"(\sin x)' = \cos x", "invalid"),
+        (NUMBERS + "define k(u) := t u", "k(1)' = 1", "invalid"),
+        (NUMBERS + r"let s \in \R" "\ndefine M(s^2) := s", "M(s^2) = |s|", "proved"),
+        (PAIR, "p(x_2 = 1, x_1 = 2) = 4", "invalid"),
+        (PAIR, "p(x_1 = 1, x_2 = 2) = 4", "proved"),
+        (PAIR, r"\sum_{x_1} p(x_1, x_2) = p(x_2)", "invalid"),
+        (PAIR, r"\sum_{z_1} \sum_{z_n} z_1 z_n = 1", "invalid"),
+        (PAIR, r"\sum_{z_i, z_j} z_i z_j = 1 for i, j \in 1..n", "invalid"),
+        (PAIR + "define q(x_1 = c) := x_1", "q(x_1 = 1) = q(x_1 = 0)", "invalid"),
         (NUMBERS, "y'(1/2) = x", "invalid"),
         (NUMBERS, "y'(-1) = -2", "invalid"),
         (NUMBERS, "((1, x)')^T (1, x)' = 1", "invalid"),

@@ -16,6 +16,8 @@ from derivations.notation.meaning.names.calls.subjects import stem
 from derivations.notation.meaning.scope import Differentiation, Given, Held, Trace
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements.theory import Theory
+from derivations.notation.syntax import nodes as s
+from derivations.notation.syntax.writer import written
 
 COORDINATES = ("x", "y", "z", "t")  # in an equation such as y^2 = 4 a x, any other letter is a constant
 
@@ -89,6 +91,17 @@ def check_marks(differentiations: Collection[Differentiation]) -> None:
         if each.variable in totals and each.is_indirect and not each.is_total:
             rewritings = rf"\frac{{d ...}}{{d {each.variable}}}", "let x \\in ..."
             raise TwoReadingsError(Form.TIED_NAME, each.place, *rewritings)
+
+
+def check_primes(theory: Theory, sides: Iterable[s.Node]) -> None:
+    """A reader takes the primes of one chain to be by one variable, which is a function of no other."""
+    found = (each for side in sides for each in s.walk(side) if isinstance(each, s.Derivative))
+    primes = [each for each in found if each.is_a_prime]
+    for prime in primes:
+        name = written(prime.variables[0])
+        is_tied = any({name} < claim.free and claim.free & {*COORDINATES} - {name} for claim in ties(theory))
+        if is_tied or prime.variables != primes[0].variables:
+            raise TwoReadingsError(Form.AT_A_POINT, prime.place, written(prime), r"\frac{d}{dt} ...")
 
 
 def doubt_functions(theory: Theory, step: Sequence[Claim | Law], place: Place, trace: Trace) -> None:

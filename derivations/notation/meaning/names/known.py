@@ -51,6 +51,7 @@ class Known:
     trace: Trace
     local: Mapping[str, bool] = field(default_factory=dict)
     members: frozenset[str] = frozenset()  # local names such as x_j, whose index has a value
+    summed: tuple[s.Node, ...] = ()  # the members that the sums round here run over
     drawn: Mapping[str, s.Node] = field(default_factory=dict)  # the member that the x of `x ∈ S` stands for
     in_derivative: bool = False
     in_root_or_log: bool = False

@@ -11,7 +11,7 @@ from derivations.notation.readings import Form
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import written
 
-USUAL_VARIABLES = ("t", "u", "w", "x", "y", "z", r"\theta")  # under a prime, any other may be a constant
+USUAL_VARIABLES = ("t", "w", "x", "z", r"\theta")  # under a prime, any other may be a constant or a function
 
 
 def evaluated(known: Known, syntax: s.Evaluated) -> s.Node:
@@ -60,18 +60,25 @@ def of_a_defined_name(known: Known, name: s.Name) -> s.Node | None:
 
 
 def primed(known: Known, syntax: s.Derivative) -> s.Node:
-    """A prime is by the one name that is held, which must be a real number."""
+    """A prime is by the one name that is held, which must be a real number with the letter of a variable."""
     body = known(syntax.body)
-    names = s.variables_in(body) | reached_by(known.scope, body)
-    match [
-        name for name in names if name in known.local or ((held := known.value(name)) and not held.definition)
-    ]:
-        case [name] if not known.is_index(name) and not ((held := known.value(name)) and held.array.layout):
+    shown = s.variables_in(body)
+    held = shown.union(*(value.reaches for name in shown if (value := known.value(name))))
+    match [name for name in shown | reached_by(known.scope, body) if is_free(known, name)]:
+        case [name] if name in held and is_a_variable(known, name) and (name == "x" or "x" not in shown):
             known.trace.note(Form.AT_A_POINT, f"{written(body)}' is by {name}")
-            if stem(name) not in USUAL_VARIABLES:
-                known.trace.doubt(Form.AT_A_POINT, syntax.place, rf"\frac{{d}}{{d {name}}}", "0")
             return replace(syntax, variables=(s.Variable(syntax.place, name),), body=body)
     raise NotationError(r"it is not clear what this prime is by: write `\frac{d}{dx}`, or `^T`", syntax.place)
+
+
+def is_free(known: Known, name: str) -> bool:
+    value = known.value(name)
+    return name in known.local or bool(value and not value.definition)
+
+
+def is_a_variable(known: Known, name: str) -> bool:
+    value = known.value(name)
+    return stem(name) in USUAL_VARIABLES and not known.is_index(name) and not (value and value.array.layout)
 
 
 def at_arguments(known: Known, head: s.Node, brackets: s.Brackets) -> s.Node | None:

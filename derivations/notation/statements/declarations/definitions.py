@@ -7,7 +7,7 @@ from derivations.notation import tree as t
 from derivations.notation.claims import Function
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names.calls.functionals import arity
-from derivations.notation.meaning.names.calls.subjects import indices_in, letter_of, stem
+from derivations.notation.meaning.names.calls.subjects import indices_in, letter_of, stem, subject_of
 from derivations.notation.meaning.names.indices.integrals import check_definite
 from derivations.notation.meaning.names.known import INDEX_LETTERS, Known, UndeclaredError
 from derivations.notation.meaning.scope import Arbitrary, Definition, Formula, Trace, Value
@@ -21,6 +21,7 @@ from derivations.notation.statements.theory import Theory
 from derivations.notation.statements.ties import tied_to
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.conditions import range_or_expression
+from derivations.notation.syntax.names import full_name
 from derivations.notation.syntax.parser import parse
 from derivations.notation.text.lines import Line
 from derivations.notation.text.tokens import Token, split
@@ -37,14 +38,14 @@ def defined(theory: Theory, line: Line) -> Theory:
         return best_point(theory, line, *runs)
     if is_extreme(theory, runs[1]) and not tail:
         return extreme(theory, line, *runs)
-    written = range_or_expression(runs[1], lambda tokens: parse(tokens, marks[0].place))
+    parsed = range_or_expression(runs[1], lambda tokens: parse(tokens, marks[0].place))
     over, trace = indexed(theory, tail, line.place), Trace()
-    head = read_head(runs[0], line.place, theory.known(), over.ranges, written)
+    head = read_head(runs[0], line.place, theory.known(), over.ranges, parsed)
     if not head.parameters:
         head = head._replace(below=(*over.ranges,), unprinted=(*over.ranges,))
     is_function = bool(head.inside or (head.parameters and not over.ranges))
-    arities = {name: count for name in head.inside if (count := arity(theory.known(), name, written))}
-    syntax = resolved(written, head, theory.known(trace), over.ranges, arities)
+    arities = {name: count for name in head.inside if (count := arity(theory.known(), name, parsed))}
+    syntax = resolved(parsed, head, theory.known(trace), over.ranges, arities)
     check_definite(syntax, head.parameters)
     names = trace.names.keys() - arities.keys()
     indirect = frozenset().union(*(theory.scope[name].reaches for name in names))
@@ -52,6 +53,7 @@ def defined(theory: Theory, line: Line) -> Theory:
     is_event = isinstance(s.bare(syntax), s.Condition)
     if is_function:
         check_new(head, theory.known(), is_function)
+        check_subjects(theory, head, names)
         pinned = frozenset(
             each for each in head.parameters if each in reaches or tied_to(theory, each) & reaches
         )
@@ -67,6 +69,17 @@ def defined(theory: Theory, line: Line) -> Theory:
     array = theory.context(trace).defined(definition)
     value = Value(array, None, definition, reaches, trace, is_event=is_event, indices=head.indices)
     return theory.introducing(name_for(head, value.member_axes, theory.known(), names), value)
+
+
+def check_subjects(theory: Theory, head: Head, names: Collection[str]) -> None:
+    """The parameter of `p(y = c)` is c, so a y in its body would stay still."""
+    subjects = map(full_name, filter(None, map(subject_of, head.arguments)))
+    for name in (each for each in subjects if each in names and each not in head.parameters):
+        value = theory.known().value(name)
+        if value and not value.array.layout and not value.array.is_random:
+            raise NotationError(
+                f"`{name}` is not a parameter here: write the head with `{name}` alone", head.place
+            )
 
 
 def is_a_whole_family(known: Known, parameter: str, body: s.Node) -> bool:

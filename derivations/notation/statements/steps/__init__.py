@@ -27,6 +27,7 @@ from derivations.notation.statements.ties import (
     check_derivatives,
     check_marks,
     check_means,
+    check_primes,
     check_sums,
     check_takeover,
     doubt_functions,
@@ -81,7 +82,7 @@ def argument(theory: Theory, line: Line) -> Argument:
             best_points += [Link(each, chain.links[0].place) for each in optimal(over.theory, sides)]
             last = last_of(sides)
         syntax = [each for said in found for side in said.sides for each in side.syntax]
-        check_primes(syntax)
+        check_primes(over.theory, syntax)
         check_not_cases(line, chain)
         check_not_stale(over.theory, updated, syntax, is_update=bool(found[0].updates))
         updated += [found[0].updates] if found[0].updates else []
@@ -92,14 +93,6 @@ def argument(theory: Theory, line: Line) -> Argument:
                 said, is_ranged = provided(over.theory, said, condition, line), True
             steps.append(step(theory, over if is_ranged else Binder(theory), said, link.place, caveats))
     return Argument(steps, over, last, best_points, updated)
-
-
-def check_primes(sides: list[s.Node]) -> None:
-    """A reader takes the primes of one chain to be by one variable."""
-    found = (each for side in sides for each in s.walk(side) if isinstance(each, s.Derivative))
-    for one, other in pairwise(each for each in found if each.is_a_prime):
-        if one.variables != other.variables:
-            raise TwoReadingsError(Form.AT_A_POINT, other.place, written(other), "0")
 
 
 def check_not_cases(line: Line, chain: Chain) -> None:

@@ -5,6 +5,7 @@ say which density is meant, so they must not be those of other parameters. `y = 
 """
 
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate
 from typing import NamedTuple, TypeGuard
 
@@ -16,7 +17,9 @@ from derivations.notation.meaning.names.calls.subjects import (
     is_an_entry,
     letter_of,
     lettering,
+    scripts_of,
     stem,
+    subject_of,
     value_for,
 )
 from derivations.notation.meaning.names.known import Known, Spelling, wrongly_called
@@ -59,7 +62,7 @@ def chosen(known: Known, name: s.Name, found: Spelling, brackets: s.Brackets) ->
     match by_letters(spelt, heads, fitting, brackets):
         case [key]:
             function = heads[key]
-            values = tuple(map(value_for, function.arguments, brackets.parts))
+            values = tuple(map(partial(value_for, function), function.arguments, brackets.parts))
             indices = carried(known, function, brackets.parts) if isinstance(function, Formula) else ()
             return Choice(key, replace(brackets, parts=values), indices)
     raise TwoReadingsError(Form.DENSITY, name.place, f"define {spelt}(...) := ...", f"{spelt}(x = ...)")
@@ -100,11 +103,24 @@ def agrees(own: tuple[s.Node, ...], given: tuple[s.Node, ...], rivals: set[str],
         is_claimed = has_a_value or letter in rivals or (is_density and letter in displaced)
         if letter not in ("", letter_of(wanted)) and is_claimed:
             return False
+        if (has_a_value or is_density) and names_another(wanted, argument, own):
+            return False
         if has_a_value and is_an_entry(argument) and not is_an_entry(wanted):
             return False  # the density of one entry is another function
         if fixed_value(wanted) not in (None, fixed_value(argument)):
             return False
     return True
+
+
+def names_another(wanted: s.Node, argument: s.Node, own: tuple[s.Node, ...]) -> bool:
+    """Whether the argument shares only its letter with the parameter, as x_2 does with x_1."""
+    name = subject_of(argument)
+    if name == subject_of(wanted) or letter_of(argument) != letter_of(wanted):
+        return False
+    is_numbered = any(isinstance(each, s.Number) for side in scripts_of(wanted) for each in side)
+    return (is_numbered and any(scripts_of(argument))) or (
+        isinstance(argument, s.Relation) and name in map(subject_of, own)
+    )
 
 
 def is_joint(known: Known, factors: tuple[s.Node, ...]) -> bool:

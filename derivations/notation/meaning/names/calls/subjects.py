@@ -10,7 +10,7 @@ from typing import TypeGuard
 
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names.known import Known, pieces
-from derivations.notation.meaning.scope import Formula
+from derivations.notation.meaning.scope import Arbitrary, Formula
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import written
 
@@ -34,10 +34,24 @@ def is_a_square(argument: s.Node) -> TypeGuard[s.Power]:
     return False
 
 
-def value_for(own: s.Node, argument: s.Node) -> s.Node:
+def value_for(function: Formula | Arbitrary, own: s.Node, argument: s.Node) -> s.Node:
     if not is_a_square(own):
         return value_of(argument)
-    return own.base if argument == own else s.Root(argument.place, value_of(argument))
+    if argument != own or not isinstance(function, Formula):
+        return s.Root(argument.place, value_of(argument))
+    name = function.parameters[function.arguments.index(own) - len(function.arguments)]
+    is_itself = name in function.pinned or is_even(function.body, name)
+    return own.base if is_itself else s.Bars(argument.place, own.base)
+
+
+def is_even(body: s.Node, name: str) -> bool:
+    """Whether the name stands only under even powers, so that its sign cannot matter."""
+    match body:
+        case s.Power(_, s.Variable(), s.Number(_, "2" | "4")):
+            return True
+        case s.Variable():
+            return body.name != name
+    return all(is_even(part, name) for part in s.parts(body))
 
 
 def fixed_value(argument: s.Node) -> s.Node | None:

@@ -39,7 +39,9 @@ def big(known: Known, syntax: s.Big) -> s.Node:
             raise hiding(index, syntax.body.place)
         may_hide = is_marginal(syntax, index) or known.is_index(index)
         inner = inner.binding(index, syntax.place, may_hide=may_hide)
-    inner = replace(inner, members=inner.members.union(map(full_name, scripted)))
+    inner = replace(
+        inner, members=inner.members.union(map(full_name, scripted)), summed=with_members(known, scripted)
+    )
     low, high = (known(limit) if limit else None for limit in (syntax.low, syntax.high))
     condition = inner(syntax.condition) if syntax.condition else None
     members = known(syntax.members) if syntax.members else None
@@ -62,6 +64,17 @@ def big(known: Known, syntax: s.Big) -> s.Node:
 
 def is_a_product(syntax: s.Node) -> bool:
     return isinstance(syntax, s.Big) and syntax.operator == "prod"
+
+
+def with_members(known: Known, members: list[s.Name]) -> tuple[s.Node, ...]:
+    r"""Those that are summed over, with some more. In `\sum_{z_i} \sum_{z_j}`, the two may be one."""
+    summed = known.summed
+    for member in (known(each) for each in members if known.readings(each)):
+        for other in summed:
+            if s.whole(other) == s.whole(member) != member and not is_another(other, member):
+                raise hiding(written(s.whole(member)), member.place)
+        summed += (member,)
+    return summed
 
 
 def check_rest_of_family(known: Known, big: s.Big, member: s.Name) -> None:
