@@ -96,8 +96,8 @@ class Form(Enum):
     SECOND_USE = Row(
         "the index of a sum, or the same letter outside it",
         r"The index, under its sum: `u_k / \sum_k u_k`",
-        r"With `k` declared: a step that fails; `\sum_k u_k - v_k`; `\sum_k u_k \cdot v_k`; `\sum_{k=1}^{k}`; "
-        r"`\sum_{z_i} \sum_{z_j}`, which may be one member twice",
+        r"With `k` declared: a step that fails; `\sum_k u_k - v_k`; `\sum_k u_k \cdot v_k`; "
+        r"`\sum_{k=1}^{k}`; `\sum_{z_i} \sum_{z_j}`, which may be one member twice",
     )
     DOTS = Row(
         "every index between, or some of them",

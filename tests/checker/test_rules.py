@@ -291,7 +291,7 @@ def test_the_trust_page_gives_the_size_of_what_is_trusted():
     kernel, reader = lines("checker/kernel/**/*.py"), lines("notation/**/*.py")
     rest = lines(
         "checker/solver.py",
-        *(f"checker/verdicts/{name}.py" for name in ("block", "session", "agreement", "book")),
+        *(f"checker/verdicts/{name}.py" for name in ("block", "session", "agreement", "conventions", "book")),
     )
     page = (root.parent / "docs/reference/trust.md").read_text(encoding="utf-8")
     sentence = re.search(r"kernel's ([\d,]+) lines.* about ([\d,]+) lines.* reader is ([\d,]+)", page)

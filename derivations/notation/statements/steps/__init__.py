@@ -32,9 +32,7 @@ from derivations.notation.statements.ties import (
     check_takeover,
     doubt_functions,
 )
-from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.cursor import texts
-from derivations.notation.syntax.writer import written
 from derivations.notation.text.lines import Line
 from derivations.notation.text.remarks import is_plainly_a_reason, name_of
 
