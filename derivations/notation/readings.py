@@ -188,9 +188,9 @@ class Form(Enum):
         "A step that fails, about a derivative by a square matrix, if one by a column may be a row",
     )
     EVALUATION = Row(
-        "the last factor at a point, or all that stands before it",
-        r"The last factor or derivative, if no `\left.` says where to start",
-        r"A step that fails, if more than a number stands before that",
+        "one term at a point, or all that stands before it",
+        r"With no `\left.`, the term. Or its only derivative, as in `(x - a) f'(x) \Big\vert_{x = a}`",
+        r"`1 - e^{-x} \Big\vert_0^1`; a step that fails, if more than a number stands before what was taken",
     )
     DIFFERENTIAL = Row(
         "a derivative, or a fraction",

@@ -199,6 +199,7 @@ def power(context: Context, syntax: s.Power) -> Array | t.Expr:
             doubt_power_of_entry(context, syntax)
         return power_of_number(array.scalar, exponent)
     if array.layout != "rc" or (not array.is_square and array.is_sized):
+        check_not_an_entry(context, syntax.base, syntax)
         return broadcasting.power(context, syntax, array, exponent)
     if inverts:
         return linear_algebra.inverse(array)

@@ -58,6 +58,7 @@ class Parser(Cursor):
             self.accept("+")
             terms.append(self.term())
         self.is_first_term = was_first
+        points.check_reach(terms)
         return s.Terms(terms[0].place, tuple(terms)) if len(terms) > 1 else terms[0]
 
     def term(self) -> s.Node:
@@ -72,9 +73,12 @@ class Parser(Cursor):
         factors, signs = [self.factor()], [""]
         while not self.at_end(until or set()):
             if self.at(v.AT):
-                if (until is not None or self.open_indices) and has_two_limits(self.tokens, self.position):
+                is_own = points.lone_slope(factors, signs) is not None and not has_two_limits(
+                    self.tokens, self.position
+                )
+                if (until is not None or self.open_indices) and not is_own:
                     break  # in `\log x |_1^2`, the difference is of the logarithm
-                points.of_last_factor(points.point(self, self.within), factors, signs, self.is_first_term)
+                points.of_its_term(points.point(self, self.within), factors, signs, self.is_first_term)
                 continue
             signs.append(self.take().text if self.at(*v.TIMES) else "")
             if signs[-2:] == ["/", ""] and self.token.gap:

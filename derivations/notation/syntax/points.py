@@ -2,8 +2,10 @@ r"""Parses the bar that says where something is evaluated, as in `\frac{df}{dx} 
 
 from dataclasses import replace
 
+from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.cursor import Cursor, Parse, texts
+from derivations.notation.syntax.writer import written
 from derivations.notation.text import vocabulary as v
 from derivations.notation.text.tokens import argument_end, split
 
@@ -33,14 +35,47 @@ def of(where: s.Evaluated, body: s.Node) -> s.Evaluated:
     return replace(where, body=body, variables=where.variables or implied)
 
 
-def of_last_factor(where: s.Evaluated, factors: list[s.Node], signs: list[str], is_first_term: bool) -> None:
-    r"""With no `\left.`, the bar is for the last factor, which it replaces. A call counts as one factor."""
-    is_call = isinstance(factors[-1], s.Brackets) and not signs[-1] and len(factors) > 1
-    start = len(factors) - 1 - (is_call and isinstance(factors[-2], s.Name | s.Gradient))
-    start = 0 if where.start else start  # a difference is of the whole term
+def of_its_term(where: s.Evaluated, factors: list[s.Node], signs: list[str], is_first_term: bool) -> None:
+    r"""With no `\left.`, the bar is for its term, as far back as another bar. It replaces those factors.
+
+    A point is for the term's only derivative alone, as in `(x - a) \frac{df}{dx} \Big|_{x = a}`.
+    """
+    start = max((at for at, each in enumerate(factors[:-1], 1) if isinstance(each, s.Evaluated)), default=0)
+    if not where.start and (slope := lone_slope(factors, signs, start)) is not None:
+        start = slope
     is_all = is_first_term and all(isinstance(each, s.Number) for each in factors[:start])
-    factors[start:] = [replace(of(where, s.product(factors[start:])), may_reach_back=not is_all)]
+    factors[start:] = [
+        replace(of(where, s.product(factors[start:], signs[start:])), may_reach_back=not is_all)
+    ]
     del signs[start + 1 :]
+
+
+def lone_slope(factors: list[s.Node], signs: list[str], start: int = 0) -> int | None:
+    """Where the last factor starts, if it alone is a derivative. A call counts as one factor."""
+    is_call = isinstance(factors[-1], s.Brackets) and not signs[-1] and len(factors) > start + 1
+    last = len(factors) - 1 - (is_call and isinstance(factors[-2], s.Name | s.Gradient))
+    return last if is_a_slope(factors[last]) and not any(map(is_a_slope, factors[start:last])) else None
+
+
+def is_a_slope(factor: s.Node) -> bool:
+    inside = s.bare(factor)
+    return isinstance(inside, s.Derivative | s.Gradient) or (
+        isinstance(inside, s.Name) and "'" in inside.letter
+    )
+
+
+def check_reach(terms: list[s.Node]) -> None:
+    r"""The bar of `1 - e^{-x} \Big|_0^1` may be for both terms. It is not for an integral, or another bar."""
+    for at, term in enumerate(terms):
+        found = s.side_by_side(s.unsigned(term))[0]
+        if not isinstance(found, s.Evaluated) or not found.may_reach_back:
+            continue
+        is_open = (
+            not isinstance(s.side_by_side(s.unsigned(each))[-1], s.Evaluated | s.Integral)
+            for each in terms[:at]
+        )
+        if any(is_open) and (found.start or not is_a_slope(s.side_by_side(found.body)[0])):
+            raise TwoReadingsError(Form.EVALUATION, found.place, written(found), r"\left. ... \right|_{...}")
 
 
 def is_round_an_operator(cursor: Cursor) -> bool:

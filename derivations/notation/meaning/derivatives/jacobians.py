@@ -26,7 +26,7 @@ class Partials(NamedTuple):
     """Of each entry of an array with the layout `of`, by each of one with the layout `by`, in that order.
 
     They are diagonal if the two have one shape, and each entry of the one holds only its own of the other.
-    Those of a square matrix are not, since books write `I` for them.
+    Those of a square matrix, or of a variable by itself, are not, since books write `I` for them.
     """
 
     of: str
@@ -58,7 +58,9 @@ def differentiate(array: Array, target: Target) -> Partials:
         if axes and array.axes == axes
         else set()
     )
-    return Partials(array.layout, layout, result, read == {(*fixed, *own)} and not array.is_square)
+    is_itself = isinstance(arrays.unguarded(array.entry.body), t.Symbol) and not target.definition
+    is_diagonal = read == {(*fixed, *own)} and not array.is_square and not is_itself
+    return Partials(array.layout, layout, result, is_diagonal)
 
 
 def laid_out(context: Context, syntax: s.Node, partials: Partials, is_gradient: bool = False) -> Array:

@@ -33,6 +33,7 @@ def product(known: Known, syntax: s.Factors) -> s.Node:
         factors.append(joined.syntax if joined else known(factor))
     factors, signs = with_gaussian_divisor(with_two_pi(known, factors), signs)
     check_slashes(factors, signs)
+    reach.check_iterated(factors)
     reach.check_angles(known, factors, signs)
     return s.product(*dots.in_product(known, factors, signs))
 

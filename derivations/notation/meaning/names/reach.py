@@ -1,7 +1,7 @@
 """Settles how far an operator with no brackets reaches, and refuses where readers would differ."""
 
 from dataclasses import replace
-from itertools import compress, pairwise, permutations
+from itertools import combinations, compress, pairwise, permutations
 from typing import NamedTuple
 
 from derivations.notation.meaning.names.known import Known, UndeclaredError, mentions
@@ -99,6 +99,15 @@ def check_angles(known: Known, factors: list[s.Node], signs: list[str]) -> None:
             long = replace(function, arguments=(s.product([inside, following]),))
             short = s.product([function, following])
             raise TwoReadingsError(Form.OPERAND, following.place, written(long), written(short))
+
+
+def check_iterated(factors: list[s.Node]) -> None:
+    r"""Some books mean one integral inside the other by `\int_0^1 x dx \int_0^x y dy`."""
+    for outer, inner in combinations((each for each in factors if isinstance(each, s.Integral)), 2):
+        held = free_in(replace(inner, body=s.Dots(inner.place))) | free_in(inner.body) - {inner.variable}
+        if outer.variable in held:
+            nested = replace(outer, body=s.product([outer.body, inner]))
+            raise TwoReadingsError(Form.INTEGRAND, inner.place, written(nested), f"({written(outer)}) ...")
 
 
 def is_linear(syntax: s.Node) -> bool:
