@@ -60,6 +60,7 @@ from derivations.checker.search.standard.angles import by_multiple_angles
 from derivations.checker.search.standard.auxiliary import (
     at_the_start,
     by_contradiction,
+    by_solving,
     by_squares,
     by_standard_lemmas,
     by_vanishing,
@@ -211,6 +212,9 @@ def rarer_ways(context: Context, claim: Claim) -> Iterator[Prover]:
         yield partial(as_written, then=by_tangents)
     if trees.has(claim.gap, t.Root):
         yield partial(as_written, then=by_norms)
+    if trees.has(claim.gap, t.Root) and trees.has(claim.gap, t.Applied):
+        yield partial(with_values, kind=t.Applied, then=by_norms)
+    yield by_solving
     yield partial(through_a_hypothesis, then=citing)
     if context.laws:
         yield by_every_instance

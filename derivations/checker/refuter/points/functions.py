@@ -37,6 +37,10 @@ def flat_bowl(u: Sequence[t.Expr]) -> list[t.Expr]:
     return [total(squares(u)) ** 2]
 
 
+def two_wells(u: Sequence[t.Expr]) -> list[t.Expr]:
+    return [total(squares(u)) * ((u[0] * 2 - 3) ** 2 + Fraction(1, 2))]
+
+
 def saddle(u: Sequence[t.Expr]) -> list[t.Expr]:
     return [-total(products(u) or u)]
 

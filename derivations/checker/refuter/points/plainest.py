@@ -10,7 +10,15 @@ from itertools import cycle, product
 from derivations.checker.refuter.evaluate import Point
 from derivations.checker.refuter.points.arrays import PLAIN, Style
 from derivations.checker.refuter.points.draw import Draw, Plan
-from derivations.checker.refuter.points.functions import Formula, Terms, bowl, flat_bowl, peak, saddle
+from derivations.checker.refuter.points.functions import (
+    Formula,
+    Terms,
+    bowl,
+    flat_bowl,
+    peak,
+    saddle,
+    two_wells,
+)
 from derivations.checker.refuter.values.numbers import Value
 from derivations.notation.claims import Function, Variable
 from derivations.notation.errors import Budget
@@ -37,6 +45,6 @@ class PlainDraw(Draw):
 
 
 def plain_draws(plan: Plan, budget: Budget) -> Iterator[Draw]:
-    shapes = (peak, bowl, flat_bowl, saddle) if plan.functions else (peak,)
+    shapes = (peak, bowl, flat_bowl, two_wells, saddle) if plan.functions else (peak,)
     for first_size, datum, shape in product((1, 2), (0, 1), shapes) if plan.best else ():
         yield PlainDraw(plan, budget, first_size, datum, shape)

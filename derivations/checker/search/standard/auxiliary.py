@@ -118,6 +118,24 @@ def through_a_hypothesis(context: Context, claim: Claim, then: Prover) -> Theore
     return None
 
 
+def by_solving(context: Context, claim: Claim) -> Theorem | None:
+    """An equation that is linear in a name is a multiple of any other way to solve for that name."""
+    gap = context.simple(claim.gap)
+    names = [each for each in trees.free_entries(gap) if not each.indices and not each.integer]
+    facts = [fact for fact in context.facts if fact.claim.sign == "=" and not fact.claim.ranges]
+    for fact, own in zip(facts, lemmas.gaps(context, facts), strict=True) if claim.sign == "=" else ():
+        for name in (each for each in names if each.name in own.free and each in (claim.left, claim.right)):
+            with suppress(UndefinedError):
+                factor = slope_in(context, gap, name) / slope_in(context, own, name)
+                if theorem := rules.algebra(context, claim, [rules.multiple(context, fact, factor)]):
+                    return theorem
+    return None
+
+
+def slope_in(context: Context, expr: t.Expr, name: t.Symbol) -> t.Expr:
+    return context.simple(t.substitute(expr, {name.name: t.ONE}) - t.substitute(expr, {name.name: t.ZERO}))
+
+
 def in_order(inequality: Claim) -> tuple[t.Expr, t.Expr]:
     """The smaller side, and the larger."""
     left, relation, right, _ = inequality
