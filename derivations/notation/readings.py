@@ -23,7 +23,8 @@ class Form(Enum):
         r"A row that starts with a sign or a relation carries on. One with a left side of its own is new",
         r"`-c = d` as an indented line, or a row with no `&=`; `a = b && \times 2`; `a \quad b`; `[a \; b]`; "
         r"`[u_1 \dots u_n]`; `0 \le a, b \le 1`; `show a = b, c > 0`; `a^2 > 1 \iff a < -1, a > 1`; "
-        r"a chain whose rows have different conditions",
+        "a chain whose rows have different conditions; "
+        "a later row with no relation, unless the first has none",
     )
     WORDS = Row(
         "a reason, or a condition",
@@ -175,7 +176,8 @@ class Form(Enum):
     LIST = Row(
         "a vector, or an inner product",
         "`(a, b)` and `(u, a)` are columns, or rows where only that fits. `[u; v]` is stacked",
-        "`(u, v)` of two columns; `[A, B]` of square matrices; `[u, v]` or `(m, n)` in a step that fails",
+        "`(u, v)` of two columns; `[A, B]` of square matrices; `[[a, b], [c, d]]`; "
+        "`[u, v]` or `(m, n)` in a step that fails",
     )
     SLICE = Row(
         "a row of a matrix, or its total",
@@ -190,7 +192,8 @@ class Form(Enum):
     EVALUATION = Row(
         "one term at a point, or all that stands before it",
         r"With no `\left.`, the term. Or its only derivative, as in `(x - a) f'(x) \Big\vert_{x = a}`",
-        r"`1 - e^{-x} \Big\vert_0^1`; a step that fails, if more than a number stands before what was taken",
+        r"`1 - e^{-x} \Big\vert_0^1`; `2 x f'(x^2) \Big\vert_{x = 1}`; "
+        r"a step that fails, if more than a number stands before what was taken",
     )
     DIFFERENTIAL = Row(
         "a derivative, or a fraction",
@@ -237,6 +240,7 @@ class Form(Enum):
         r"Declared names are held fixed and defined ones move, in a derivative and under `\arg\min`",
         r"`\partial_a b` after `assume b = a^2` or `b = \arg\min_u f(u, a)`; "
         r"`\frac{d}{da}` after any equation in `a` and `b` alone, or in `x` and `y`; "
+        r"`\partial_a z + \partial_b z \partial_a b` of a defined `b`; "
         r"`\partial_{h_0} h_1` after `assume h_1 = 2 h_0`; "
         r"`\partial_v (\sigma v)` after `define v := \sigma^2`, and likewise in polar coordinates; "
         r"`\frac{\partial L}{\partial t}` beside `\frac{dL}{dt}`, if `L` holds a defined name that moves; "

@@ -243,7 +243,7 @@ BY_CUSTOM = [
     ("", r"\|X\|^2", r"\operatorname{tr}(X^T X)", "1"),
     (r"let i \in 1..n", r"X_{i \cdot} w", "(X w)_i", "0"),
     ("", r"u_1 + u_2 + \cdots + 2 u_d", r"u_d + \sum_i u_i", "0"),
-    (CUBIC, r"a + t \frac{df}{dt} \Big|_{t = 1}", "a + 3 t", "a + 3"),
+    (CUBIC, r"t + b \frac{df}{dt} \Big|_{t = 1}", "t + 3 b", "1 + 3 b"),
     ("", r"\left(\partial_b - a (t + b)\right) c", "-a c", "a c"),
     (r"define f_w(x) := w^T x", r"\nabla_w f_w(x) = \nabla f_w(x)", "x", "w"),
 ]

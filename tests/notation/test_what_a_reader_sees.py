@@ -2,6 +2,8 @@
 
 import pytest
 
+from derivations.checker import Book
+from tests.notation.reading import block
 from tests.notation.test_lecture_notes import checked
 
 NUMBERS = r"""
@@ -25,6 +27,11 @@ let x_1, x_2 \in \{0, 1\}
 let z_i \in \{0, 1\} for i \in 1..n
 define p(x_1, x_2) := x_1 x_2^2
 define p(x_1) := p(x_1, 0) + p(x_1, 1)
+"""
+EVENTS = r"""
+random A, B \subseteq \Omega
+independent A, B
+define HT := A \cap B
 """
 SAMPLE = r"""
 let n, d \in \N
@@ -103,6 +110,32 @@ let A \in \R^{d \times d}
         (ARRAYS, r"t \sum_i (x_i - t) \Big|_{t = 1} = \sum_i x_i - d", "proved"),
         (ARRAYS, r"A^2_{:,1} = A_{:,1} \odot A_{:,1}", "invalid"),
         (ARRAYS, r"\frac{\partial x}{\partial x} = \mathbf{1}", "invalid"),
+        (NUMBERS, r"2 x f'(x^2) \Big|_{x = 1} = 2 x f'(1)", "invalid"),
+        (NUMBERS, r"[[a, t], [x, a]] = \begin{bmatrix} a & x \\ t & a \end{bmatrix}", "invalid"),
+        (NUMBERS, r"[[a, t], [x, a]] = [a, t, x, a]", "invalid"),
+        (NUMBERS, r"\begin{bmatrix} [a, t] \\ [x, a] \end{bmatrix} = [a; t; x; a]", "invalid"),
+        (NUMBERS + "define z := x y", r"\partial_x z + (\partial_y z) (\partial_x y) = 5 x^2", "invalid"),
+        (NUMBERS, r"a t &= [a t] \\ & \quad [t] \\ &= t", "invalid"),
+        (NUMBERS, r"& a t \\ &= t a \\ & 2 t \\ &= t + t", "proved"),
+        (NUMBERS, r"h(3) := h(2) + 1 = 5", "invalid"),
+        (NUMBERS, r"12.5\% = \frac18", "proved"),
+        (NUMBERS, r"\overset{\,}{a}^{\,} + t_{\,} = t + a", "proved"),
+        (NUMBERS + r"let \text{# hits} \in \N", r"\text{# hits} \ge 1  # a count", "proved"),
+        (NUMBERS + r"let h^\rightarrow, h^\leftarrow \in \R", r"h^\rightarrow = h^\leftarrow", "refuted"),
+        (NUMBERS + r"define m := \min_{u \in \R} (u^2 + a)", r"m \ge a for m \in \R", "invalid"),
+        (NUMBERS + r"define m := \min_{u \in \R} (u^2 + e)" "\nlet e \\in \\R", r"m \ge e", "invalid"),
+        (NUMBERS + r"let z \in \{0, \dots, 3\} \setminus \{0\}", r"\sum_z 1 = 4", "invalid"),
+        (CHANCE + r"define w := \arg\min_{u \in \R} (u - y)^2", r"\operatorname{Var}(w) = 0", "invalid"),
+        (r"random X \sim \log \operatorname{Uniform}(1..3)", r"\mathbb{E}[X] = 2", "invalid"),
+        (r"random X \sim \operatorname{Uniform}(\{0, 1\}^2)", r"\mathbb{E}[X] = \frac12", "invalid"),
+        (CHANCE + r"assume \Pr(x > 0) > 0", r"\mathbb{E}[\frac{x}{x} \mid x > 0] = 1", "proved"),
+        (EVENTS, r"P(HT) = P(A) P(B)", "proved"),
+        (EVENTS + r"define AA := A \cap B", r"P(AA) = P(A)", "invalid"),
+        (
+            ARRAYS + r"let \hat{\mathbf{w}}^* \in \R^d",
+            r"\sum \hat{w}^*_c x_c = x^T \hat{\mathbf{w}}^*",
+            "proved",
+        ),
         (ARRAYS, r"v^T \frac{\partial x}{\partial x} = \sum_i v_i", "invalid"),
         (ARRAYS, r"\nabla_x x = \mathbf{1}", "invalid"),
         (ARRAYS, r"\frac{\partial A}{\partial A} = I", "invalid"),
@@ -112,3 +145,10 @@ let A \in \R^{d \times d}
 def test_the_verdict(set_up, claim, verdict):
     report = checked(set_up, claim)
     assert report.verdict == verdict, report.message
+
+
+def test_a_singular_matrix_refutes_no_inverse_in_blocks():
+    matrix = r"\begin{pmatrix} A & 0 \\ 0 & I_d \end{pmatrix}"
+    slip = matrix + "^{-1} = " + matrix.replace("A", "I_d")
+    text = block(f"{ARRAYS}assume A^2 = A\nrefute {slip}")
+    assert "`M N = I`" in Book([text]).check(text).message

@@ -1,6 +1,6 @@
 """Arrays that are written out: in a matrix, or as a list in brackets. What they list may be blocks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
@@ -46,7 +46,22 @@ class Written(NamedTuple):
 
 
 def with_cells(context: Context, syntax: s.Matrix) -> Written:
-    return Written(syntax, [arrays.collapsed(context.array(entry)) for entry in syntax.entries])
+    cells = [arrays.collapsed(context.array(entry)) for entry in syntax.entries]
+    check_not_nested(entry for entry, cell in zip(syntax.entries, cells, strict=True) if cell.layout == "r")
+    return Written(syntax, cells)
+
+
+def check_not_nested(entries: Iterable[s.Node]) -> None:
+    """A list is a column, but most readers take each inner one of `[[a, b], [c, d]]` for a row."""
+    for entry in entries:
+        if (
+            isinstance(entry, s.Brackets)
+            and len(entry.parts) > 1
+            and not entry.breaks
+            and not has_a_run(entry)
+        ):
+            row = s.Matrix(entry.place, entry.parts, len(entry.parts))
+            raise TwoReadingsError(Form.LIST, entry.place, written(row), f"{written(entry)}^T")
 
 
 def matrix(context: Context, syntax: s.Matrix) -> Array:
@@ -119,6 +134,7 @@ def bracketed(context: Context, syntax: s.Brackets) -> Array:
     if syntax.breaks and len(syntax.parts) > 1:
         return in_rows(context, syntax)
     cells = [*map(context.array, syntax.parts)]
+    check_not_nested(syntax.parts)
     if has_a_run(syntax):
         row = recounted(context, blocks.written([cells]), Origin.ZERO, -1)
         is_turned = row.layout == "c" and context.conventions.answer(Listed) == Listed.COLUMN
@@ -135,6 +151,7 @@ def bracketed(context: Context, syntax: s.Brackets) -> Array:
 def transposed(context: Context, syntax: s.Brackets) -> Array:
     """`(1, x^T)^T` is a column, and many leave out the inner transpose."""
     cells = [arrays.collapsed(context.array(part)) for part in syntax.parts]
+    check_not_nested(syntax.parts)
     is_one_list = len(syntax.breaks) == len(cells) - 1 and not any(cell.layout for cell in cells)
     if syntax.breaks and len(cells) > 1 and not is_one_list:
         return linear_algebra.transpose(in_rows(context, syntax))

@@ -122,6 +122,7 @@ class Value:
     bounds: tuple[Bound, ...] = ()  # the ends of the interval that it was declared in
     drawn: Drawn | None = None  # its line `random x \sim P`
     is_event: bool = False  # if so, the array is 1 where it happens, and 0 elsewhere
+    letters: frozenset[str] = frozenset()  # those in its name, if that is a phrase
     hides_chance: bool = False  # whether it is a constant that has taken the name of a random variable
     indices: Indices = Indices()  # noqa: RUF009
 

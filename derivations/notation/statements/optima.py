@@ -9,6 +9,7 @@ from derivations.notation.claims import Claim, Domain, Law
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import Array, ShapeError
+from derivations.notation.meaning.names.lookup import CONSTANTS
 from derivations.notation.meaning.scope import Trace
 from derivations.notation.readings import Form
 from derivations.notation.statements.binders import Binder, binder, new_name
@@ -79,7 +80,12 @@ def is_over_several(theory: Theory, tokens: list[Token]) -> bool:
 
 def unabbreviated(theory: Theory, tokens: list[Token]) -> list[Token]:
     """The extreme that a side stands for, if it is the head of one."""
-    return theory.extremes.get(tuple(texts(tokens)), tokens)
+    if not (found := theory.extremes.get(tuple(texts(tokens)))):
+        return tokens
+    taken_since = (CONSTANTS.keys() & theory.scope.keys()) - found.declared
+    if theory.can_read(tokens) or taken_since.intersection(texts(found.tokens)):
+        raise NotationError("a name in this definition has since been declared: rename it", tokens[0].place)
+    return found.tokens
 
 
 def is_extreme(theory: Theory, tokens: list[Token]) -> bool:
@@ -108,7 +114,7 @@ def optimum(theory: Theory, tokens: list[Token], trace: Trace) -> Optimum:
     sign, place = command.shown, command.place
     if above or not below:
         cursor.fail(rf"write its variable below, as in `{sign}_{{u \in \mathbb{{R}}^d}}`", place)
-    body = parse(cursor.tokens[cursor.position : -1], place)
+    body = parse(theory.shortened(cursor.tokens[cursor.position : -1]), place)
     over = ranging(theory, below, body, trace)
     if not over.points:
         raise NotationError(f"`{sign}` is over a name: write it first", place)

@@ -38,7 +38,9 @@ class Region(NamedTuple):
     def span(self) -> t.Axis | None:
         """The whole numbers from its least value to its greatest, if it leaves none of them out."""
         _, low, high, members = self.domain
-        if low and high and not self.part:
+        if self.bounds or self.part:
+            return None
+        if low and high:
             return low, high
         return (t.ZERO, t.ONE) if set(members) == {t.ZERO, t.ONE} else None
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from derivations.notation import tree as t
 from derivations.notation.claims import Declared, Link
-from derivations.notation.errors import MAX_UNFOLDING, Budget, Place
+from derivations.notation.errors import MAX_UNFOLDING, Budget, NotationError, Place
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import Array
 from derivations.notation.meaning.context import Context
@@ -16,7 +17,15 @@ from derivations.notation.meaning.names.resolver import resolve
 from derivations.notation.meaning.scope import Arbitrary, Formula, Scope, Trace, Value, keys_of
 from derivations.notation.syntax.nodes import Node
 from derivations.notation.syntax.parser import parse
-from derivations.notation.text.tokens import Token
+from derivations.notation.text.phrases import Phrase, with_phrases
+from derivations.notation.text.tokens import Token, latex
+
+
+class Extreme(NamedTuple):
+    r"""A `\min` over the reals, as it was written, and the names that were in scope there."""
+
+    tokens: list[Token]
+    declared: frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -33,7 +42,8 @@ class Theory:
     hypotheses: tuple[Link, ...] = ()
     freed: Mapping[Value, Value] = field(default_factory=dict)
     best_points: tuple[Link, ...] = ()
-    extremes: Mapping[tuple[str, ...], list[Token]] = field(default_factory=dict)
+    extremes: Mapping[tuple[str, ...], Extreme] = field(default_factory=dict)
+    phrases: tuple[Phrase, ...] = ()
     conventions: Conventions = field(default_factory=Conventions, compare=False)
 
     def naming(self, name: str, meaning: Value | Formula | Arbitrary) -> "Theory":
@@ -59,7 +69,25 @@ class Theory:
         return Context(lower, self.scope, budget, trace or Trace(), self.freed, self.conventions)
 
     def resolved(self, tokens: Sequence[Token], place: Place, trace: Trace | None = None) -> Node:
-        return self.known(trace)(parse(tokens, place))
+        return self.known(trace)(parse(self.shortened(tokens), place))
+
+    def shortened(self, tokens: Sequence[Token]) -> Sequence[Token]:
+        """With a name for each phrase. Later declarations must not have given it a second meaning."""
+        if not self.phrases:
+            return tokens
+        found = [*with_phrases(tokens, self.phrases)]
+        for name, phrase in found:
+            if phrase and self.can_read(phrase):
+                raise NotationError(f"`{latex(phrase)}` now has two meanings: rename one", name.place)
+        return [token for token, _ in found]
+
+    def can_read(self, tokens: Sequence[Token]) -> bool:
+        """Whether they have a value as a formula."""
+        try:
+            replace(self, phrases=(), conventions=Conventions()).array(tokens, tokens[0].place)
+        except NotationError:
+            return False
+        return True
 
     def array(self, tokens: Sequence[Token], place: Place) -> Array:
         return self.context().array(self.resolved(tokens, place))

@@ -14,8 +14,16 @@ from derivations.notation.text.idioms import made
 from derivations.notation.text.tokens import PROSE, Token, partner, split
 
 STYLES = v.ACCENTS | v.FONTS
-MARKS = ("+", "-", "*", r"\dagger", r"\perp")  # alone in a script, one of these is part of the name
-ODD_MARKS = (*MARKS, ":", "|", r"\mid", r"\_", r"\infty", r"\to")  # so is one of these, among letters
+MARKS = (
+    "+",
+    "-",
+    "*",
+    r"\dagger",
+    r"\perp",
+    r"\to",
+    r"\leftarrow",
+)  # alone in a script, one of these is part of the name
+ODD_MARKS = (*MARKS, ":", "|", r"\mid", r"\_", r"\infty")  # so is one of these, among letters
 EVERY_INDEX: dict[str, Literal["colon", "dot"]] = {
     ":": "colon",
     "*": "dot",
@@ -82,7 +90,11 @@ def is_odd(tokens: list[Token]) -> bool:
     marks = [token.text for token in tokens if token.text in ODD_MARKS]
     if {"|", r"\mid"} & {*marks}:
         return is_flat and len(marks) == 1
-    return is_flat and bool(marks) and (tokens[-1].text in MARKS or not {*marks} <= {*MARKS})
+    return (
+        is_flat
+        and bool(marks)
+        and (tokens[-1].text in MARKS or not {*marks} <= {*MARKS} - {r"\to", r"\leftarrow"})
+    )
 
 
 def piece(token: Token) -> s.Node:

@@ -1,5 +1,6 @@
 r"""Parses the bar that says where something is evaluated, as in `\frac{df}{dx} \Big|_{x = a}`."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from derivations.notation.readings import Form, TwoReadingsError
@@ -42,12 +43,24 @@ def of_its_term(where: s.Evaluated, factors: list[s.Node], signs: list[str], is_
     """
     start = max((at for at, each in enumerate(factors[:-1], 1) if isinstance(each, s.Evaluated)), default=0)
     if not where.start and (slope := lone_slope(factors, signs, start)) is not None:
+        check_no_variable(of(where, s.product(factors[slope:])), factors[start:slope])
         start = slope
     is_all = is_first_term and all(isinstance(each, s.Number) for each in factors[:start])
     factors[start:] = [
         replace(of(where, s.product(factors[start:], signs[start:])), may_reach_back=not is_all)
     ]
     del signs[start + 1 :]
+
+
+def check_no_variable(where: s.Evaluated, before: list[s.Node]) -> None:
+    r"""The first x of `2 x f'(x^2) \Big|_{x = 1}` may be put in too. That of Taylor's `(x - a)` is not."""
+
+    def letters(nodes: Iterable[s.Node]) -> set[str]:
+        return {each.letter for node in nodes for each in s.walk(node) if isinstance(each, s.Name)}
+
+    for held in (letters([factor]) for factor in before):
+        if held & letters(where.variables) and not held & letters(where.values):
+            raise TwoReadingsError(Form.EVALUATION, where.place, written(where), r"\left. ... \right|_{...}")
 
 
 def lone_slope(factors: list[s.Node], signs: list[str], start: int = 0) -> int | None:

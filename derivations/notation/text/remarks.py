@@ -26,7 +26,7 @@ def pattern(*choices: str) -> re.Pattern[str]:
     return re.compile("|".join(choices), re.IGNORECASE)
 
 
-NAME_IN_WORDS = re.compile(r" *(\\#|[^\W\d_])([^\W_]|[ .'~-]|\\[ ,;#_])*")
+NAME_IN_WORDS = re.compile(r" *(\\?#|[^\W\d_])([^\W_]|[ .'~#-]|\\[ ,;#_])*")
 CONJUNCTION = any_of(
     "if iff for when whenever where while unless except provided given with assuming as_long otherwise else "
     "only at on subject such s.t so hence thus then therefore implies i.e and or is not plus minus times "
@@ -162,7 +162,8 @@ def as_name(token: Token) -> Token:
 
 def name_of(words: str) -> str:
     spaced = " ".join(v.SPACING.sub(" ", words).split())
-    return rf"\mathrm{{{spaced.removesuffix('.')}}}"
+    spaced = re.sub(r"\\?#", "no.", spaced.removesuffix("."))  # in the scope, a # tells namesakes apart
+    return rf"\mathrm{{{spaced}}}"
 
 
 def starts_a_reason(before: list[Token], ahead: list[Token]) -> bool:

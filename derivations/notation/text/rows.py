@@ -52,6 +52,7 @@ def joined(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]:
     tokens, reasons = without_reasons(tokens)
     kept: list[Token] = []
     above: list[Token] = []
+    has_bare_sides = False  # whether the display starts with a left side on a row of its own
     for marker, row in rows(tokens):
         cells = without_gaps(without_stop(without_number(row)))
         if marker and kept and cells and kept[-1].text == cells[0].text == "=":
@@ -60,7 +61,10 @@ def joined(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]:
             kept.append(marker)
         elif marker and kept and cells:
             check_carrying_on(kept, above, row)
+            if starts_a_chain(kept[-1], cells[0]) and not relates(cells) and not has_bare_sides:
+                check_not_a_factor(above, cells)
             kept += [marker] * starts_a_chain(kept[-1], cells[0])
+        has_bare_sides |= bool(cells) and not kept and not relates(cells)
         kept += cells
         above = row if cells else above
     return kept, reasons
@@ -117,6 +121,15 @@ def check_carrying_on(kept: list[Token], above: list[Token], row: list[Token]) -
     if is_under_two or (first.text in ("+", "-") and follows_a_claim and (has_stopped or is_whole)):
         text = latex([token for token in row if token.text != "&"])
         raise TwoReadingsError(Form.ROWS, first.place, f"... {text}", f"show {'... ' * is_under_two}{text}")
+
+
+def check_not_a_factor(above: list[Token], cells: list[Token]) -> None:
+    """A row with no relation may be the next left side, or more of a product that was too long."""
+    has_stopped = any(token.text != "&" for token in above[len(without_stop(above)) :])
+    if not has_stopped:
+        raise TwoReadingsError(
+            Form.ROWS, cells[0].place, rf"... \cdot {latex(cells)}", f"show {latex(cells)}"
+        )
 
 
 def check_not_repeated(last: Token, first: Token) -> None:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from decimal import Context, Decimal
 
 from derivations.notation.errors import MAX_DIGITS, LimitError, NotationError, Place
 from derivations.notation.readings import Form, TwoReadingsError
@@ -51,6 +52,9 @@ def tokenize(text: str, start: Place, macros: Sequence[Macro] = ()) -> list[Toke
                     rf"`{token.text}` goes right after `\sum`, `\prod` or `\int`", token.place
                 )
             tokens[-1] = tokens[-1]._replace(shown=f"{tokens[-1].shown} {token.text}")
+        elif token.text == r"\%" and tokens and tokens[-1].is_number and not is_an_argument(tokens):
+            hundredths = f"{Decimal(tokens[-1].text).scaleb(-2, Context(MAX_DIGITS)):f}"
+            tokens[-1], before = tokens[-1]._replace(text=hundredths, shown=tokens[-1].shown + r"\%"), ""
         elif tokens and tokens[-1].text == r"\arg" and token.text in (r"\min", r"\max"):
             shown = f"{tokens[-1].shown} {token.shown}"
             tokens[-1], before = tokens[-1]._replace(text=rf"\arg{token.text[1:]}", shown=shown), ""
@@ -62,6 +66,11 @@ def tokenize(text: str, start: Place, macros: Sequence[Macro] = ()) -> list[Toke
     if sized:
         raise NotationError(f"`{sized}` must stand before a bracket on its own line", start)
     return with_plain_words(tokens)
+
+
+def is_an_argument(tokens: list[Token]) -> bool:
+    r"""Whether the last of them is an argument, as the 2 of `10^2` and `\frac 1 2` is."""
+    return any(token.text in ("^", "_", r"\frac", r"\sqrt") for token in tokens[-3:-1])
 
 
 def words(text: str, start: Place, macros: Sequence[Macro]) -> Iterator[Token]:

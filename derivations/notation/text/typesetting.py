@@ -6,6 +6,7 @@ from functools import reduce
 BALANCED = reduce(lambda inner, _: rf"(?:[^{{}}]|\{{{inner}\}})*", range(6), "[^{}]*")  # to a depth of 6
 GROUP = rf"\{{{BALANCED}\}}"
 END = "(?![A-Za-z])"  # of a command's name
+BLANK = r"\{\s*(?:\\[,;:! ]\s*)+\}"
 LENGTH = r"\s*[0-9.]+\s*"
 SHALLOW = r"(?:[^{}]|\{[^{}]*\})*"
 BIG = r"\\(?:lim|min|max|sum|prod|mathbb\{E\})"
@@ -14,7 +15,9 @@ NOTE = rf"\{{\w+\s*\\times\s*\w+\}}|\{{\s*\\text\s*{GROUP}\s*\}}"  # a shape, or
 EXTREME = r"(?:\\?arg\s*(?:\\[, ;])?\s*)?\\?m(?:in|ax)"
 
 UNSEEN = {
-    r"(?:^|(?<=\\\\))\s*%.*|%\s*$": "",
+    r"(?:^|(?<=\\\\))\s*%.*|(?<!\\)%\s*$": "",
+    rf"(?<!\\)[_^]{BLANK}(?!\s*\{{)": "",
+    rf"\\(?:over|under)set\s*{BLANK}": "",
     rf"\\(ensuremath|pause|allowbreak|nobreak|hfill|relax|(math)?strut|negthinspace){END}": "",
     rf"\\(scriptscriptstyle|small|footnotesize|scriptsize|normalsize|large|Large|LARGE|huge|Huge){END}": "",
     rf"\\(vspace\*?|vphantom)\s*{GROUP}|\\hspace\*?\s*\{{\s*-{LENGTH}[a-z]{{2}}\s*\}}": "",
@@ -57,6 +60,7 @@ OPERATORS = {
 }
 SCRIPTS = {
     r"(?<=[_^])\s*(\\(?:mathbf|mathcal|boldsymbol|bm)\s*\{\s*\\?[A-Za-z]+\s*\})": r"{\1}",
+    rf"(?<=[_^])\s*(\\(?:left|right)arrow){END}": r"{\1}",
     rf"(?<=[_^])\s*(\\[dt]?frac\s*{GROUP}\s*{GROUP})": r"{\1}",
     rf"\\substack\s*\{{({SHALLOW}?)(?:,\s*)?\\\\({SHALLOW})\}}": r"{\1, \2}",
 }

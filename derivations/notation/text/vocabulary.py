@@ -9,8 +9,19 @@ GREEK_NAMES = (
 GREEK = dict(zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ", (f"\\{n}" for n in GREEK_NAMES.split()), strict=True))
 LETTERS = {*GREEK.values(), r"\ell", r"\varepsilon", r"\varphi", r"\vartheta", r"\varrho", r"\varsigma"}
 COUNTERS = frozenset("ijklmn")  # letters that a reader takes for whole numbers
-ACCENTS = {r"\hat", r"\bar", r"\tilde", r"\vec", r"\dot", r"\ddot", r"\check", r"\breve", r"\underline"}
-FONTS = {r"\mathcal", r"\mathbf"}
+ACCENTS = {
+    r"\hat",
+    r"\bar",
+    r"\tilde",
+    r"\vec",
+    r"\dot",
+    r"\ddot",
+    r"\check",
+    r"\breve",
+    r"\underline",
+    r"\mathring",
+}
+FONTS = {r"\mathcal", r"\mathbf", r"\mathfrak"}
 
 RELATIONS = {"=": "=", "≠": r"\ne", "<": "<", "≤": r"\le", ">": ">", "≥": r"\ge"}
 DEFINITENESS = {r"\succ": ">", r"\succeq": "≥", r"\prec": "<", r"\preceq": "≤"}

@@ -23,7 +23,13 @@ class Average(NamedTuple):
         """Given an event, it is a ratio, which is defined only if that event has a chance."""
         if not self.events:
             return array.map(self.of)
-        return array.map(lambda entry: self.of(t.Mul((entry, *self.events))) / self.of(self.event))
+        return array.map(lambda entry: self.of(self.where_it_happens(entry)) / self.of(self.event))
+
+    def where_it_happens(self, number: t.Expr) -> t.Expr:
+        """And 0 elsewhere, where the number need not be defined."""
+        if any(OUTCOME.name in each.free and may_be_undefined(each) for each in t.walk(number)):
+            return t.Cases((self.event, t.ONE - self.event), (number, t.ZERO))
+        return t.Mul((number, *self.events))
 
     @property
     def event(self) -> t.Expr:
@@ -47,6 +53,14 @@ class Average(NamedTuple):
         for guard in (each for own in guards for each in own):
             found = replace(guard, body=found)
         return found
+
+
+def may_be_undefined(expr: t.Expr) -> bool:
+    if isinstance(expr, t.Power):
+        return not (
+            isinstance(expr.exponent, t.Number) and t.is_integer(expr.exponent) and expr.exponent.value > 0
+        )
+    return isinstance(expr, t.Log | t.Root | t.Factorial | t.Inverse | t.Cases | t.Derivative)
 
 
 def function_of_outcome(expr: t.Expr, held: frozenset[str]) -> t.Lambda:

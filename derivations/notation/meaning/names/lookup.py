@@ -1,5 +1,6 @@
 """Resolves a name with its scripts: to a variable, an entry of one, a constant, or a call."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
@@ -7,6 +8,7 @@ from typing import Literal
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names import dots
 from derivations.notation.meaning.names.calls import functionals
+from derivations.notation.meaning.names.calls.subjects import stem
 from derivations.notation.meaning.names.known import (
     Known,
     Spelling,
@@ -15,7 +17,7 @@ from derivations.notation.meaning.names.known import (
     spellings,
     wrongly_called,
 )
-from derivations.notation.meaning.scope import Arbitrary, Formula, twin_of
+from derivations.notation.meaning.scope import Arbitrary, Formula, Value, twin_of
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.names import ODD_MARKS, full_name
@@ -85,9 +87,21 @@ def named(known: Known, name: s.Name) -> s.Node:
     if found.name in CONSTANTS:
         known.trace.note(Form.CONSTANT, f"{found.name} is the declared name, and not the constant")
     variable = s.Variable(name.place, found.name, rival(known, name, others))
-    if (value := known.value(found.name)) and value.indices.unprinted:
+    value = known.value(found.name)
+    if value and value.letters:
+        check_still(known, value, name)
+    if value and value.indices.unprinted:
         return current_member(known, variable, value.indices.unprinted, found.rest)
     return scripted(known, variable, found.rest)
+
+
+def check_still(known: Known, phrase: Value, name: s.Name) -> None:
+    r"""A phrase is one name, so it would not follow the k of `\sum_k P(k + 1)`, or that of a `for`."""
+    values = ((key, each) for key, each in known.scope.items() if isinstance(each, Value))
+    bound = (key for key, each in values if not each.definition and key not in each.array.entry.free)
+    for moving in (*known.local, *bound):
+        if stem(moving) in phrase.letters:
+            raise TwoReadingsError(Form.LABEL, name.place, f"define ...({moving}) := ...", "another letter")
 
 
 def current_member(known: Known, family: s.Variable, letters: tuple[str, ...], rest: s.Name) -> s.Node:
@@ -107,16 +121,18 @@ def of_a_draw(known: Known, member: s.Node, rest: s.Name) -> s.Node:
 
 
 def in_bold(known: Known, name: s.Name) -> list[Spelling]:
-    r"""With \mathbf{x} declared and x not, x_j is its entry."""
-    if not name.below or name.letter in ("I", r"\delta"):
+    r"""With \mathbf{x} declared and x not, x_j is its entry. Likewise with accents and marks."""
+    parts = re.fullmatch(r"((?:\\[a-z]+\{)*)(\\?[A-Za-z]+)(.*)", name.letter)
+    if not parts or not name.below or name.letter in ("I", r"\delta"):
         return []
-    letter = name.letter.rstrip("'")
-    font = r"\boldsymbol" if letter in v.LETTERS else r"\mathbf"
-    font = r"\vec" if rf"\vec{{{letter}}}" in known and f"{font}{{{letter}}}" not in known else font
-    bold = replace(name, letter=f"{font}{{{letter}}}{name.letter[len(letter) :]}")
-    if twin_of(bold.letter) in known and not name.above:
-        return []
-    return [each for each in known.readings(bold) if each.rest.below and not known.function(each.name)]
+    before, letter, after = parts.groups()
+    for font in (r"\boldsymbol" if letter in v.LETTERS else r"\mathbf", r"\vec"):
+        bold = replace(name, letter=f"{before}{font}{{{letter}}}{after}")
+        if twin_of(bold.letter) in known and not name.above:
+            return []
+        if readings := known.readings(bold):
+            return [each for each in readings if each.rest.below and not known.function(each.name)]
+    return []
 
 
 def rival(known: Known, name: s.Name, others: list[Spelling]) -> s.Node | None:

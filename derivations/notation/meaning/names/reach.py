@@ -1,10 +1,10 @@
 """Settles how far an operator with no brackets reaches, and refuses where readers would differ."""
 
 from dataclasses import replace
-from itertools import combinations, compress, pairwise, permutations
+from itertools import combinations, compress, pairwise, permutations, product
 from typing import NamedTuple
 
-from derivations.notation.meaning.names.known import Known, UndeclaredError, mentions
+from derivations.notation.meaning.names.known import Known, UndeclaredError, mentions, reached_by
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.parser import TRIGONOMETRIC
@@ -75,6 +75,24 @@ def check_product_rule(terms: list[s.Node]) -> None:
         if whole.is_open and rest and {first, *rest} == {*before, *s.side_by_side(last.body)}:
             short = s.product([replace(whole, body=first), *rest])
             raise TwoReadingsError(Form.LONG_DERIVATIVE, whole.place, written(short), written(whole))
+
+
+def check_paths(known: Known, terms: list[s.Node]) -> None:
+    r"""In `\partial_x z + \partial_y z \partial_x y`, the first term may hold a defined y fixed."""
+    for term, other in permutations([each for each in terms if slopes_in(each)], 2):
+        if isinstance(term, s.Negated) != isinstance(other, s.Negated) or len(slopes_in(other)) < 2:
+            continue
+        for direct, outer in product(slopes_in(term), slopes_in(other)):
+            by, between = written(s.whole(direct.variables[0])), outer.variables[0]
+            if direct.body == outer.body and by in reached_by(known.scope, between):
+                rewritings = rf"\frac{{d}}{{d {by}}} ...", f"define ...({by}, {written(between)}) := ..."
+                raise TwoReadingsError(Form.TIED_NAME, direct.place, *rewritings)
+
+
+def slopes_in(term: s.Node) -> list[s.Derivative]:
+    term = s.unsigned(term)
+    factors = term.factors if isinstance(term, s.Factors) else (term,)
+    return [each for each in map(s.bare, factors) if isinstance(each, s.Derivative)]
 
 
 def doubt_signed_operand(known: Known, terms: list[s.Node]) -> None:

@@ -32,6 +32,7 @@ def resolve(known: Known, syntax: s.Node) -> s.Node:
         case s.Terms():
             terms = dots.in_sum(known, reach.terms_of(known, dots.as_terms(syntax.terms)))
             reach.check_product_rule(terms)
+            reach.check_paths(known, terms)
             reach.check_reused_index(terms)
             reach.check_open_mean(terms)
             reach.doubt_signed_operand(known, terms)

@@ -13,7 +13,7 @@ from derivations.notation.statements.declarations.variables import with_variable
 from derivations.notation.statements.optima import optimum
 from derivations.notation.statements.steps import argument
 from derivations.notation.statements.steps.extremes import nested, parted
-from derivations.notation.statements.theory import Theory
+from derivations.notation.statements.theory import Extreme, Theory
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.cursor import texts
 from derivations.notation.syntax.parser import parse
@@ -32,6 +32,10 @@ def best_point(theory: Theory, line: Line, name: list[Token], objective: list[To
         raise NotationError(
             "a best point that is defined is one name: declare any other, and `assume` it", head.place
         )
+    if arrays.OUTCOME.name in best.objective.free.union(*(each.free for each in best.over.given)):
+        raise NotationError(
+            "this best point would be random: declare it with `random`, and `assume` it", head.place
+        )
     check_new(head, theory.known(), is_function=False)
     (point,) = best.point
     span = next((each[1:] for each in best.over.ranges.values()), None)
@@ -49,6 +53,8 @@ def extreme(theory: Theory, line: Line, name: list[Token], value: list[Token]) -
     if undeclared := [each for each in head.parameters if not theory.known().value(each)]:
         raise NotationError(f"an extreme is defined at declared names: declare `{undeclared[0]}`", head.place)
     quantifiers, body = parted(theory, value)
-    binders = nested(theory, quantifiers, parse(body, line.place), Trace())
+    binders = nested(theory, quantifiers, parse(theory.shortened(body), line.place), Trace())
     binders[-1].theory.number(body, line.place)
-    return replace(theory, extremes={**theory.extremes, tuple(texts(name)): value})
+    return replace(
+        theory, extremes={**theory.extremes, tuple(texts(name)): Extreme(value, frozenset(theory.scope))}
+    )

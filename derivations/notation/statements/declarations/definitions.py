@@ -11,19 +11,22 @@ from derivations.notation.meaning.names.calls.subjects import indices_in, letter
 from derivations.notation.meaning.names.indices.integrals import check_definite
 from derivations.notation.meaning.names.known import INDEX_LETTERS, Known, UndeclaredError
 from derivations.notation.meaning.scope import Arbitrary, Definition, Formula, Trace, Value
+from derivations.notation.readings import TwoReadingsError
 from derivations.notation.statements.binders import indexed, new_name
 from derivations.notation.statements.declarations.best_points import best_point, extreme
 from derivations.notation.statements.declarations.heads import Head, read_head
-from derivations.notation.statements.declarations.sharing import check_new, name_for
+from derivations.notation.statements.declarations.sharing import check_new, is_reserved, name_for
 from derivations.notation.statements.declarations.variables import family
 from derivations.notation.statements.optima import is_extreme, is_optimum, unabbreviated
 from derivations.notation.statements.theory import Theory
 from derivations.notation.statements.ties import tied_to
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.conditions import range_or_expression
+from derivations.notation.syntax.cursor import texts
 from derivations.notation.syntax.names import full_name
 from derivations.notation.syntax.parser import parse
 from derivations.notation.text.lines import Line
+from derivations.notation.text.phrases import looks_like_a_name, token_for
 from derivations.notation.text.tokens import Token, split
 
 
@@ -38,7 +41,15 @@ def defined(theory: Theory, line: Line) -> Theory:
         return best_point(theory, line, *runs)
     if is_extreme(theory, runs[1]) and not tail:
         return extreme(theory, line, *runs)
-    parsed = range_or_expression(runs[1], lambda tokens: parse(tokens, marks[0].place))
+    if not tail and is_a_phrase(theory, runs[0]):
+        try:
+            return under_a_phrase(theory, line, runs[0])
+        except UndeclaredError as error:
+            if error.name not in texts(
+                runs[0]
+            ):  # else it was meant for a parameter, and the head is at fault
+                raise
+    parsed = range_or_expression([*theory.shortened(runs[1])], lambda tokens: parse(tokens, marks[0].place))
     over, trace = indexed(theory, tail, line.place), Trace()
     head = read_head(runs[0], line.place, theory.known(), over.ranges, parsed)
     if not head.parameters:
@@ -69,6 +80,28 @@ def defined(theory: Theory, line: Line) -> Theory:
     array = theory.context(trace).defined(definition)
     value = Value(array, None, definition, reaches, trace, is_event=is_event, indices=head.indices)
     return theory.introducing(name_for(head, value.member_axes, theory.known(), names), value)
+
+
+def is_a_phrase(theory: Theory, tokens: list[Token]) -> bool:
+    """Whether it looks like a name, and can be read neither as a head nor as a formula."""
+    if not looks_like_a_name(tokens):
+        return False
+    try:
+        if not is_reserved(read_head(tokens, tokens[0].place, theory.known(), ()).name):
+            return False
+    except TwoReadingsError:
+        return False
+    except NotationError:
+        pass
+    return not theory.can_read(tokens)
+
+
+def under_a_phrase(theory: Theory, line: Line, phrase: list[Token]) -> Theory:
+    name = token_for(phrase)
+    after = defined(theory, replace(line, tokens=[name, *line.tokens[len(phrase) :]]))
+    letters = frozenset(token.text for token in phrase if token.is_letter)
+    after = after.naming(name.text, replace(after.context().value(name.text), letters=letters))
+    return replace(after, phrases=(*after.phrases, tuple(phrase)))
 
 
 def check_subjects(theory: Theory, head: Head, names: Collection[str]) -> None:

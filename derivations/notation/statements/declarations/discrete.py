@@ -80,11 +80,12 @@ def named_law(theory: Theory, tokens: list[Token], place: Place) -> Law | None:
     start = next((at for at, token in enumerate(tokens) if token.text in ("(", r"\{")), 0)
     if not start or partner(tokens, start) != len(tokens) - 1:
         return None
-    name = re.sub(r"\\[a-z]+|[{}]", "", "".join(token.text for token in tokens[:start])).capitalize()
+    name = re.sub(r"\\math[a-z]+|[{}]", "", "".join(token.text for token in tokens[:start])).capitalize()
     inside = tokens[start + 1 : -1] if tokens[start].text == "(" else tokens[start:]
     runs = split(inside, ",")[0]
-    if name in UNIFORM and len(runs) == 1 and (values := region(theory, inside, place).span):
-        return uniform(*values)
+    if name in UNIFORM and len(runs) == 1:
+        values = region(theory, inside, place)
+        return uniform(*values.span) if values.span and not values.axes else None
     if (name, len(runs)) not in LAWS:
         return None
     parameters = [theory.array(run, place) for run in runs]

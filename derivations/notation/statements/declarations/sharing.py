@@ -78,12 +78,16 @@ def are_twins(head: Head, member: tuple[t.Axis, ...], other: Value, is_made_of_i
     return is_plain and (not point or point == members or is_stacked)
 
 
+def is_reserved(name: str) -> bool:
+    is_a_constant = CONSTANTS.get(name) in ("ones", "zeros")
+    return is_a_constant or name == DIFFERENTIAL or bool(re.match(r"\\mathbb\{[RNZEI1]", name))
+
+
 def check_new(head: Head, known: Known, is_function: bool) -> None:
     name = head.name
     if name in known and not may_share(head, known, is_function):
         raise NotationError(f"`{name}` is already in scope: use another name", head.place)
-    is_reserved = bool(re.match(r"\\mathbb\{[RNZEI1]", name)) or name == DIFFERENTIAL
-    if is_reserved or CONSTANTS.get(name) in ("ones", "zeros") or (name == PROBABILITY and not head.inside):
+    if is_reserved(name) or (name == PROBABILITY and not head.inside):
         raise NotationError(f"`{name}` has a meaning of its own: use another name", head.place)
     for power in ("^{-1}", "^2"):
         if (name.endswith(power) and name.removesuffix(power) in known) or name + power in known:

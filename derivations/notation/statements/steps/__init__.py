@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, permutations
 from typing import NamedTuple
 
 from derivations.notation.claims import Claim, Law, Link
-from derivations.notation.errors import Place
+from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import Array
 from derivations.notation.meaning.scope import Caveat, Trace
@@ -75,6 +75,8 @@ def argument(theory: Theory, line: Line) -> Argument:
         else:
             sides = read_sides(over.theory, chain, line.place)
             is_shown = line.keyword == "show"
+            if line.keyword == "refute":
+                check_no_block_inverse(sides)
             found = [*(shown if is_shown else relations)(over.theory, chain, sides)]
             check_marks([each for side in sides for each in side.trace.differentiations])
             best_points += [Link(each, chain.links[0].place) for each in optimal(over.theory, sides)]
@@ -99,6 +101,13 @@ def check_not_cases(line: Line, chain: Chain) -> None:
     for one, other in pairwise(conditions):
         if texts(one) != texts(other):
             raise TwoReadingsError(Form.ROWS, other[0].place, r"\begin{cases} ... \end{cases}", "assume ...")
+
+
+def check_no_block_inverse(sides: list[Side]) -> None:
+    """M^{-1} = N is read as M N = I, which a singular M would refute."""
+    for one, other in permutations(sides, 2):
+        if one.array and other.array and one.array.inverts and other.array.blocks:
+            raise NotationError("to refute an inverse in blocks, write it as `M N = I`", one.tokens[0].place)
 
 
 def last_of(sides: list[Side]) -> Array | None:

@@ -45,7 +45,10 @@ def parted(theory: Theory, tokens: list[Token]) -> tuple[list[Quantifier], list[
     quantifiers = []
     while optima.is_extreme(theory, tokens):
         cursor = Cursor(as_printed(optima.unabbreviated(theory, tokens)), tokens[0].place)
-        quantifiers.append(Quantifier(optima.EXTREMES[cursor.take().text], cursor.scripts()[0]))
+        command, (below, above) = cursor.take(), cursor.scripts()
+        if above:
+            cursor.fail("an extreme over the reals has its script below", above[0].place)
+        quantifiers.append(Quantifier(optima.EXTREMES[command.text], below))
         tokens = cursor.tokens[cursor.position : -1]
     return quantifiers, tokens
 
@@ -65,7 +68,7 @@ def compared(theory: Theory, left: Side, link: Token, right: Side) -> Said:
         ours, link.text, theirs
     ):
         raise ShapeError("two extremes over the reals must be of one kind, and over one set")
-    binders = nested(theory, ours, parse(first, link.place), left.trace)
+    binders = nested(theory, ours, parse(theory.shortened(first), link.place), left.trace)
     sides = [read_side(binders[-1].theory, tokens, link.place) for tokens in (first, second)]
     for over in binders:
         check_takeover(theory, over.points, {name for side in sides for name in side.trace.names}, link.place)

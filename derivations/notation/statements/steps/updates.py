@@ -8,7 +8,7 @@ from collections.abc import Collection
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.arrays import ShapeError
 from derivations.notation.meaning.calls import reached
-from derivations.notation.meaning.scope import Trace
+from derivations.notation.meaning.scope import Trace, Value
 from derivations.notation.readings import Form
 from derivations.notation.statements.theory import Theory
 from derivations.notation.syntax import nodes as s
@@ -21,7 +21,10 @@ def updated(theory: Theory, left: s.Node, link: Token, right: s.Node) -> str:
     """The name that this link gives a new value, if it does. Else a `:=` recalls a definition."""
     name = name_of(left)
     assigns = link.words == r"\leftarrow" or link.shown.endswith((":=", r"\coloneqq"))  # \equiv does not
-    return name if assigns and name in reached(theory.context(), right) else ""
+    if not assigns or name not in reached(theory.context(), right):
+        return ""
+    is_declared = isinstance(value := theory.scope[name], Value) and not value.definition
+    return name if is_declared or isinstance(left, s.Variable) or left in s.walk(right) else ""
 
 
 def name_of(side: s.Node) -> str:

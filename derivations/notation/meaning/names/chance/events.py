@@ -9,6 +9,7 @@ from derivations.notation import tree as t
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names import dots, lookup
 from derivations.notation.meaning.names.known import Known
+from derivations.notation.meaning.names.words import as_word
 from derivations.notation.readings import Form
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import written
@@ -35,10 +36,9 @@ def event(known: Known, syntax: s.Node) -> s.Node | None:
             return named(known, syntax)
         case s.Power(_, base, s.Name(_, mark, (), None)) if mark in COMPLEMENTS and is_event(known, base):
             return complement(known(base))
-        case s.Factors(place, factors, signs) if not any(signs) and all(
-            is_event(known, each) for each in factors
-        ):
-            return s.Junction(place, "and", known.each(factors))
+        case s.Factors(place, _, signs) if not any(signs) and is_event(known, syntax):
+            factors = known.each(s.side_by_side(as_word(known, syntax)))
+            return s.Junction(place, "and", factors) if factors[1:] else factors[0]
     return None
 
 
@@ -52,8 +52,9 @@ def is_event(known: Known, syntax: s.Node) -> bool:
             )
         case s.Power(_, part) | s.Group(_, part):
             return is_event(known, part)
-        case s.Factors(_, factors):
-            return all(is_event(known, each) for each in factors)
+        case s.Factors(_, factors, signs):
+            words = factors if any(signs) else s.side_by_side(as_word(known, inside))
+            return all(is_event(known, each) for each in words)
     is_braced = isinstance(syntax, s.Brackets) and syntax.opener == r"\{" and lookup.is_condition(syntax)
     return isinstance(inside, s.Operation) or is_braced
 

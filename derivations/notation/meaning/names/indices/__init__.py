@@ -15,6 +15,7 @@ from derivations.notation.meaning.names.known import (
     UndeclaredError,
     check_hidden,
     hiding,
+    pieces,
     reached_by,
 )
 from derivations.notation.readings import Form, TwoReadingsError
@@ -111,6 +112,11 @@ def is_marginal(syntax: s.Big, index: str) -> bool:
     )
 
 
+def subscripts_in(syntax: s.Node) -> set[str]:
+    below = (piece for each in s.walk(syntax) if isinstance(each, s.Name) for piece in pieces(each.below))
+    return {each.letter for each in below if isinstance(each, s.Name)}
+
+
 def implied_indices(known: Known, syntax: s.Big) -> tuple[str, ...]:
     r"""The letters with no value in the condition of `\sum_{j \ne k}`, or the one in a bare sum."""
     indices: list[str] = []
@@ -118,7 +124,7 @@ def implied_indices(known: Known, syntax: s.Big) -> tuple[str, ...]:
         try:
             known(syntax.condition or syntax.body)
         except UndeclaredError as error:
-            if not syntax.condition and error.name not in INDEX_LETTERS:
+            if not syntax.condition and error.name not in INDEX_LETTERS | subscripts_in(syntax.body):
                 raise
             known = known.binding(error.name, syntax.place)
             indices.append(error.name)
