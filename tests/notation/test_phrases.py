@@ -13,6 +13,7 @@ define F1 := 2 a b
 define P(2H, 1T) := a + b
 define \mathbb{E}[\theta \mid D] := a^2
 define Q(k + 1) := b
+define P(\mathrm{B|A}) := b
 """
 
 
@@ -22,6 +23,8 @@ define Q(k + 1) := b
         ("F1 = 2 b a", "proved"),
         ("F1 = a b", "refuted"),
         (r"P\left(2H,1T\right)^2 = a^2 + F1 + b^2", "proved"),
+        (r"P(\mathrm{B|A}) = b", "proved"),
+        (r"P(\mathrm{A|B}) = b", "invalid"),
         ("P(1H, 2T) = a + b", "invalid"),
         (r"\partial_a \mathbb{E}[\theta \mid D] = 2 a", "proved"),
         (r"0 = \arg\min_a \mathbb{E}[\theta \mid D]", "proved"),
@@ -35,7 +38,7 @@ def test_the_verdict(claim, verdict):
     assert report.verdict == verdict, report.message
 
 
-@pytest.mark.parametrize("head", ["a (a + b)", "a + c", r"\log(c)", "2 c", "F1"])
+@pytest.mark.parametrize("head", ["a (a + b)", "a + c", r"\log(c)", "2 c", "F1", "s_x s_y", "f(x) g(y)"])
 def test_what_has_a_meaning_is_no_phrase(head):
     assert checked(PHRASES + f"define {head} := 0", f"{head} = 0").verdict == "invalid"
 

@@ -32,6 +32,8 @@ def point(cursor: Cursor, parse: Parse) -> s.Evaluated:
 def of(where: s.Evaluated, body: s.Node) -> s.Evaluated:
     """A point that stands alone is for the variable of the derivative."""
     inside = s.bare(body)
+    if where.start and where.variables and is_a_slope(body) and where.values == (s.Number(where.place, "2"),):
+        raise TwoReadingsError(Form.EVALUATION, where.place, r"(\left. ... \right|_{x = a})^2", r"... |_a^2")
     implied = tuple(dict.fromkeys(inside.variables)) if isinstance(inside, s.Derivative) else ()
     return replace(where, body=body, variables=where.variables or implied)
 
@@ -105,6 +107,10 @@ def is_round_an_operator(cursor: Cursor) -> bool:
 def outermost(derivative: s.Node) -> s.Node:
     r"""In `\frac{d}{dt} \left. f(t) \right|_{t = 0}`, nobody means the derivative of a constant."""
     match derivative:
-        case s.Derivative(_, _, variables, s.Evaluated() as inside) if {*inside.variables} & {*variables}:
+        case s.Derivative(_, _, variables, s.Evaluated() as inside) if not inside.start and {
+            *inside.variables
+        } & {*variables}:
+            if any(each in variables for value in inside.values for each in s.walk(value)):
+                raise TwoReadingsError(Form.EVALUATION, inside.place, "f'(g(t))", "f'(g(t)) g'(t)")
             return replace(inside, body=replace(derivative, body=inside.body))
     return derivative

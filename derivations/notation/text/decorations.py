@@ -93,6 +93,8 @@ def braced(command: Token, tokens: Sequence[Token], position: int) -> tuple[list
         closing, position = f"}}{tokens[position].text}{{{NOTE} {latex(note)}}}", end
     body = undecorated(inside)
     if split(body, *v.VERBS, *v.CONNECTIVES, "&", "\\\\")[1]:
+        if "cancel" in command.text:
+            raise NotationError(r"a relation cannot be struck out: write `\ne`", command.place)
         return body, position  # the page sets each step on a row of its own, so nothing can span two
     last = tokens[position - 1].place
     return [Token("{", opening, command.place), *body, Token("}", closing, last)], position

@@ -45,7 +45,7 @@ def with_cases(tokens: Sequence[Token]) -> list[Token]:
 
 
 def without_grids(tokens: list[Token]) -> list[Token]:
-    """A grid of relations only lays them out. With a brace, they all hold together."""
+    """A grid of relations only lays them out. With a brace, or beside an arrow, they all hold together."""
     kept = list(tokens)
     for at in reversed(range(len(kept))):
         if kept[at].text not in (*GRIDS, r"\begin{cases}") or not all(map(is_between_claims, kept[:at][-1:])):
@@ -53,7 +53,8 @@ def without_grids(tokens: list[Token]) -> list[Token]:
         end = partner(kept, at)
         inside = kept[cells_start(kept, at) : end]
         rows = [row for row in split(inside, v.NEW_CHAIN)[0] if row]
-        if kept[at].text in GRIDS and split(inside, *v.VERBS)[1]:
+        is_a_side = any(each.text in v.CONNECTIVES for each in (*kept[:at][-1:], *kept[end + 1 : end + 2]))
+        if kept[at].text in GRIDS and split(inside, *v.VERBS)[1] and not is_a_side:
             kept[at : end + 1] = inside
         elif rows and all(map(is_one_claim, rows)):
             joined = (token for row in rows for token in (Token(v.AND, r"\text{ and }", row[0].place), *row))

@@ -6,23 +6,24 @@ It is known by its tokens alone. Before a formula is parsed, one token takes the
 from collections.abc import Collection, Iterator, Sequence
 
 from derivations.notation.text import vocabulary as v
-from derivations.notation.text.tokens import PROSE, Token, latex
+from derivations.notation.text.tokens import PROSE, SEVERAL_WORDS, Token, latex
 
 Phrase = tuple[Token, ...]
 OPENERS = (*v.ACCENTS, *v.FONTS, r"\operatorname{Var}", r"\operatorname{Cov}")
 
 
 def looks_like_a_name(tokens: Sequence[Token]) -> bool:
-    """Whether it starts with a letter or a word, and has only more of them, digits, scripts and brackets."""
-    depth = 0
+    """Whether it is a letter with its scripts and digits, or has words and one pair of brackets."""
+    letters = brackets = depth = 0
     for before, token in zip((None, *tokens), tokens, strict=False):
-        is_scripted = bool(before and before.text in ("^", "_"))
-        is_a_piece = token.is_name or token.words or token.text in OPENERS
-        may_follow = token.is_number or token.nesting > 0 or token.text in ("^", "_", "'")
-        if not (depth or is_scripted or is_a_piece or (before and may_follow)):
-            return False
+        if not depth and not (before and before.text in ("^", "_")):
+            is_a_piece = token.is_name or bool(token.words) or token.text in OPENERS
+            may_follow = token.is_number or token.nesting > 0 or token.text in ("^", "_", "'")
+            if not is_a_piece and not (before and may_follow):
+                return False
+            letters, brackets = letters + is_a_piece, brackets + (token.text in v.BRACKETS)
         depth += token.nesting
-    return len(tokens) > 1 and not depth
+    return len(tokens) > 1 and not depth and (brackets == 1 or (letters, brackets) == (1, 0))
 
 
 def token_for(phrase: Sequence[Token]) -> Token:
@@ -41,5 +42,9 @@ def with_phrases(tokens: Sequence[Token], phrases: Collection[Phrase]) -> Iterat
         at += len(phrase) or 1
 
 
-def spelling(tokens: Sequence[Token]) -> list[tuple[str, str]]:
-    return [(token.text, token.words.strip() if token.text == PROSE else "") for token in tokens]
+def spelling(tokens: Sequence[Token]) -> list[str]:
+    """Words are told apart by how they print."""
+    return [
+        token.shown.partition("{")[2] if token.text in (PROSE, SEVERAL_WORDS) else token.text
+        for token in tokens
+    ]

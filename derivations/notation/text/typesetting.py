@@ -8,6 +8,8 @@ GROUP = rf"\{{{BALANCED}\}}"
 END = "(?![A-Za-z])"  # of a command's name
 BLANK = r"\{\s*(?:\\[,;:! ]\s*)+\}"
 LENGTH = r"\s*[0-9.]+\s*"
+THIN = r"\s*(?:[0-9]?(?:\.[0-9]+)?\s*(?:pt|mu)|[0-2]?(?:\.[0-9]+)?\s*mm)"
+IN_A_LABEL = r"(?:(?<=[_^]\{)|(?<=set\{)|(?<=rel\{))"
 SHALLOW = r"(?:[^{}]|\{[^{}]*\})*"
 BIG = r"\\(?:lim|min|max|sum|prod|mathbb\{E\})"
 LIMITS = r"\s*(\\limits|(\^\s*(\w|\{\w+\})\s*)?_\s*\{\s*[a-z]\s*(=|\\in\b))"
@@ -15,16 +17,17 @@ NOTE = rf"\{{\w+\s*\\times\s*\w+\}}|\{{\s*\\text\s*{GROUP}\s*\}}"  # a shape, or
 EXTREME = r"(?:\\?arg\s*(?:\\[, ;])?\s*)?\\?m(?:in|ax)"
 
 UNSEEN = {
-    r"(?:^|(?<=\\\\))\s*%.*|(?<!\\)%\s*$": "",
+    r"(?:^|(?<=\\\\))\s*%.*|(?<![\\0-9])(?<![0-9] )%\s*$": "",
     rf"(?<!\\)[_^]{BLANK}(?!\s*\{{)": "",
     rf"\\(?:over|under)set\s*{BLANK}": "",
-    rf"\\(ensuremath|pause|allowbreak|nobreak|hfill|relax|(math)?strut|negthinspace){END}": "",
+    rf"\\(ensuremath|pause|allowbreak|nobreak|relax|(math)?strut|negthinspace){END}": "",
     rf"\\(scriptscriptstyle|small|footnotesize|scriptsize|normalsize|large|Large|LARGE|huge|Huge){END}": "",
-    rf"\\(vspace\*?|vphantom)\s*{GROUP}|\\hspace\*?\s*\{{\s*-{LENGTH}[a-z]{{2}}\s*\}}": "",
+    rf"\\(vspace\*?|vphantom)\s*{GROUP}|\\hspace\*?\s*\{{\s*-{LENGTH}[a-z]{{2}}\s*\}}": " ",
     r"(\\q?quad\s*)*\\(square|blacksquare|Box|qed|qedhere)(?=\W*(\\end|$))": "",
 }
 SPACES = {
-    rf"\\hspace\*?\s*\{{{LENGTH}(pt|mm|mu)\s*\}}|\\m?kern{LENGTH}(pt|mm|mu)": r"\\, ",
+    rf"\\hspace\*?\s*\{{{THIN}\s*\}}|\\m?kern{THIN}|\\h?phantom\s*\{{[.,]\}}": r"\\, ",
+    rf"\\hfill{END}|\\m?kern{LENGTH}[a-z]{{2}}": r"\\quad ",
     rf"\\hspace\*?\s*\{{{LENGTH}[a-z]{{2}}\s*\}}|\\h?phantom\s*{GROUP}": r"\\quad ",
     rf"\\space{END}": r"\\ ",
     rf"\\(newline|cr){END}": r"\\\\ ",
@@ -34,10 +37,10 @@ FONTS = {
     r"\\mathbb\s*\{\s*(\\[a-z]+)\s*(?:\{\s*([A-Z])\s*\}|([A-Z]))\s*\}": r"\1{\\mathbb{\2\3}}",
     rf"(\\text[a-z]{{0,2}})\s*\{{\s*\\textcolor\{{\w+\}}({GROUP})\s*\}}": r"\1\2",
     r"\\(?:mbox|text)\s*\{\s*\\bf\s+([A-Za-z])\s*\}": r"\\textbf{\1}",
-    r"\\text[a-z]{0,2}\{(\([a-z0-9](?:[-+][0-9])?\))\}(?=\s*\})": r"\1",
-    r"\\text[a-z]{0,2}\{\(([a-z]{2,})\)\}(?=\s*\})": r"(\\mathrm{\1})",
+    IN_A_LABEL + r"\\text[a-z]{0,2}\{(\([a-z0-9](?:[-+][0-9])?\))\}(?=\s*\})": r"\1",
+    IN_A_LABEL + r"\\text[a-z]{0,2}\{\(([a-z]{2,})\)\}(?=\s*\})": r"(\\mathrm{\1})",
     r"\\(?:mbox|text)\s*\{\s*(\\text(?:bf|it)\s*\{[^{}]*\})\s*\}": r"\1",
-    r"\\mathrm\s*\{([A-Za-z]+\.)\}": r"\\text{\1}",
+    r"\\mathrm\s*\{([A-Za-z]{2,}\.)\}": r"\\text{\1}",
     r"\\mathit\s*\{\s*([A-Za-z])\s*\}": r"{\1}",
     r"\{\s*\\rm\s+([A-Za-z]+)\s*\}": r"{\\mathrm{\1}}",
     r"\{\s*\\bf\s+([A-Za-z01])\s*\}|\\(?:text)?bf\s*\{\s*([A-Za-z01])\s*\}": r"{\\mathbf{\1\2}}",
@@ -56,7 +59,7 @@ OPERATORS = {
     rf"\\overset\s*({GROUP})\s*\{{\s*(\\overbrace\s*{GROUP})\s*\}}": r"\2^\1",
     rf"\\Sigma(?={LIMITS})": r"\\sum",
     rf"\\Pi(?={LIMITS})": r"\\prod",
-    rf"\\underset\s*({NOTE})\s*({GROUP})": r"\\underbrace\2_\1",
+    rf"\\underset\s*({NOTE})\s*(?!\{{\s*(?:{BIG}|\\int|[=<>]|\\[lgn]e))({GROUP})": r"\\underbrace\2_\1",
 }
 SCRIPTS = {
     r"(?<=[_^])\s*(\\(?:mathbf|mathcal|boldsymbol|bm)\s*\{\s*\\?[A-Za-z]+\s*\})": r"{\1}",

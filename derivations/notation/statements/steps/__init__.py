@@ -144,8 +144,9 @@ def step(theory: Theory, over: Binder, said: Said, place: Place, caveats: list[C
     traces = [side.trace for side in said.sides]
     derivatives = (each for trace in traces for each in trace.differentiations)
     check_derivatives(theory, derivatives, [*over.given, *said.supposed])
+    supposing = theory.assuming([Link(each, place) for each in said.supposed])
     check_means(theory, (each for trace in traces for each in trace.given))
-    check_sums(theory, (each for trace in traces for each in trace.hidden), place)
+    check_sums(supposing, (each for trace in traces for each in trace.hidden), place)
     doubt_functions(theory, said.claims, place, traces[0])
     doubt_integrals(theory, said.claims, place, traces)
     check_takeover(theory, over.points, {name for trace in traces for name in trace.names}, place)
