@@ -62,7 +62,7 @@ class Form(Enum):
     OPERAND = Row(
         "a function of one factor, or of several",
         r"All in `\log 2 \pi a`, `\log \frac{1}{a} \exp(b)`, `\sin 2 a`, `\operatorname{tr} A B`, "
-        r"`\log e^a e^b` and `\log p(x \mid y) p(y)`",
+        r"`\log a^k b^n`, `\log \frac{1}{n} \sum_{i=1}^n u_i` and `\log p(x \mid y) p(y)`",
         r"`\log a b`; `\cos(n + 1) a`; "
         r"`\log a \cdot b`; `\log a / b`; `\log(1 - a)(1 - b)`; `\log \sum_i u_i / a`",
     )

@@ -28,6 +28,12 @@ let z_i \in \{0, 1\} for i \in 1..n
 define p(x_1, x_2) := x_1 x_2^2
 define p(x_1) := p(x_1, 0) + p(x_1, 1)
 """
+COIN = r"""
+let n, k \in \N
+let p \in (0, 1)
+let x \in 0..1
+define q(x) := p^x (1 - p)^{1 - x}
+"""
 EVENTS = r"""
 random A, B \subseteq \Omega
 independent A, B
@@ -142,6 +148,11 @@ let A \in \R^{d \times d}
         (NUMBERS, r"\int_0^1 a \,dx = a \text{ if } a = x", "invalid"),
         (NUMBERS, r"\begin{array}{l} a = 1 \\ t = 2 \end{array} \implies a + t = 3", "proved"),
         (ARRAYS, r"\underset{\text{i odd}}{\sum_i} x_i = \sum_i x_i", "invalid"),
+        (COIN, r"\log p^k (1 - p)^{n - k} = k \log p + (n - k) \log(1 - p)", "proved"),
+        (COIN, r"\log p^k (1 - p)^{n - k} = k (1 - p)^{n - k} \log p", "invalid"),
+        (COIN, r"\log \frac{1}{n} \sum_{i=1}^n p = \log p", "proved"),
+        (COIN, r"\mathbb{E}_{\mathrm{x} \sim q}[x] = p", "invalid"),
+        (COIN, r"\mathbb{E}_{x \sim q}[x] = p", "proved"),
         (EVENTS, r"P(HT) = P(A) P(B)", "proved"),
         (EVENTS + r"define AA := A \cap B", r"P(AA) = P(A)", "invalid"),
         (

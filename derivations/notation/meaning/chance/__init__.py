@@ -64,6 +64,8 @@ def weighted_mean(context: Context, script: s.Drawn, mass: s.Node, operand: s.No
         return term if script.regions else big
 
     context.trace.note(Form.IMPLIED_RANGE, f"the mean needs {written(mass)} to be a distribution")
+    if s.variables_in(operand) and s.variables_in(operand).isdisjoint(indices):  # as x is not \mathrm{x}
+        context.trace.doubt(Form.LABEL, place, written(operand), f"f({indices[0]})")
     is_a_law = s.Relation(place, (total(mass), s.Number(place, "1"), total(s.Bars(place, mass))), ("=", "="))
     return context.array(s.Cases(place, (total(s.product([mass, operand])),), (is_a_law,)))
 

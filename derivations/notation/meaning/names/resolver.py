@@ -125,7 +125,7 @@ def belong_together(known: Known, function: str, factors: tuple[s.Node, ...]) ->
     is_multiple = is_constant and len(unknowns) < 2 and all(map(is_symbol, unknowns))
     if function == "log":
         is_likelihood = is_density(factors) or is_joint(known, factors) or all(map(is_exponential, factors))
-        return is_likelihood or (is_multiple and others[0] == pi)
+        return is_likelihood or is_a_mean(factors) or (is_multiple and others[0] == pi)
     return function == "tr" or (function in TRIGONOMETRIC and is_multiple)
 
 
@@ -139,9 +139,18 @@ def is_density(factors: tuple[s.Node, ...]) -> bool:
 
 
 def is_exponential(syntax: s.Node) -> bool:
+    """As each factor of a likelihood p^k (1 - p)^{n - k} is."""
     match syntax:
         case s.Function(_, "exp") | s.Power(_, s.Constant(_, "e")):
             return True
+    return isinstance(syntax, s.Power) and bool(s.variables_in(syntax.exponent))
+
+
+def is_a_mean(factors: tuple[s.Node, ...]) -> bool:
+    r"""As `\frac{1}{n} \sum_{i=1}^n u_i` is."""
+    match factors:
+        case (s.Fraction(_, s.Number(_, "1"), count), s.Big(_, "sum", high=high)):
+            return s.bare(count) == high
     return False
 
 
