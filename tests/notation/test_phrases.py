@@ -13,6 +13,7 @@ define F1 := 2 a b
 define P(2H, 1T) := a + b
 define \mathbb{E}[\theta \mid D] := a^2
 define Q(k + 1) := b
+define \text{change in } y := b - a
 define P(\mathrm{B|A}) := b
 """
 
@@ -25,6 +26,7 @@ define P(\mathrm{B|A}) := b
         (r"P\left(2H,1T\right)^2 = a^2 + F1 + b^2", "proved"),
         (r"P(\mathrm{B|A}) = b", "proved"),
         (r"P(\mathrm{A|B}) = b", "invalid"),
+        (r"a + \text{change in } y = b", "proved"),
         ("P(1H, 2T) = a + b", "invalid"),
         (r"\partial_a \mathbb{E}[\theta \mid D] = 2 a", "proved"),
         (r"0 = \arg\min_a \mathbb{E}[\theta \mid D]", "proved"),

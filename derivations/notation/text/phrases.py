@@ -13,7 +13,7 @@ OPENERS = (*v.ACCENTS, *v.FONTS, r"\operatorname{Var}", r"\operatorname{Cov}")
 
 
 def looks_like_a_name(tokens: Sequence[Token]) -> bool:
-    """Whether it is a letter with its scripts and digits, or has words and one pair of brackets."""
+    """Whether it is one letter with scripts and digits, starts with words, or has one pair of brackets."""
     letters = brackets = depth = 0
     for before, token in zip((None, *tokens), tokens, strict=False):
         if not depth and not (before and before.text in ("^", "_")):
@@ -23,7 +23,9 @@ def looks_like_a_name(tokens: Sequence[Token]) -> bool:
                 return False
             letters, brackets = letters + is_a_piece, brackets + (token.text in v.BRACKETS)
         depth += token.nesting
-    return len(tokens) > 1 and not depth and (brackets == 1 or (letters, brackets) == (1, 0))
+    if len(tokens) < 2 or depth:
+        return False
+    return brackets == 1 or (not brackets and (letters == 1 or " " in tokens[0].words))
 
 
 def token_for(phrase: Sequence[Token]) -> Token:
