@@ -261,7 +261,8 @@ class Form(Enum):
         "Over the arguments, if nothing else under the mean is random",
         r"`g(X)` after `define g(t) := \mathbb{E}[t Y]`; "
         r"`m(2 X)` after `define m(X) := \mathbb{E}[Y \mid X]`; "
-        r"`\mathbb{E}[X]` where an integral, a parameter or a `for` has made `X` a constant",
+        r"`\mathbb{E}[X]` where an integral, a parameter or a `for` has made `X` a constant; "
+        r"`\mathbb{E}_q[\log q(y)]`, of a `q(z)`",
     )
     SOME_VARIABLES = Row(
         "a variable drawn by its own law, or given the others",

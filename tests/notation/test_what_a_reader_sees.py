@@ -153,6 +153,11 @@ let A \in \R^{d \times d}
         (COIN, r"\log \frac{1}{n} \sum_{i=1}^n p = \log p", "proved"),
         (COIN, r"\mathbb{E}_{\mathrm{x} \sim q}[x] = p", "invalid"),
         (COIN, r"\mathbb{E}_{x \sim q}[x] = p", "proved"),
+        (COIN + r"let y \in 0..1", r"\mathbb{E}_q[\log q(y)] = \log q(y)", "invalid"),
+        (COIN + r"random Y \in 0..1", r"\mathbb{E}_q[Y] = Y", "invalid"),
+        (COIN, r"\mathbb{E}_q[\log p] = \log p", "proved"),
+        (COIN + "let H, T \\in \\R\ndefine P(H) := p", "P(T) = p", "invalid"),
+        (COIN + "let H, T \\in \\R\ndefine P(H) := p", "P(H) = p", "proved"),
         (EVENTS, r"P(HT) = P(A) P(B)", "proved"),
         (EVENTS + r"define AA := A \cap B", r"P(AA) = P(A)", "invalid"),
         (

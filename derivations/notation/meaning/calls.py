@@ -209,12 +209,17 @@ def needing(result: Array, ignored: Array) -> Array:
 
 
 def check_no_namesake(function: Formula, ignored: str, call: s.Call) -> None:
-    """A J(θ) that holds only θ_0, or a J(θ_0) that holds only θ, would not move with its argument."""
-    namesakes = (name for name in function.reaches if stem(name) == stem(ignored))
+    """A J(θ) that holds only θ_0, or a J(θ_0) that holds only θ, would not move with its argument.
+
+    Nor would a P(H) or an MSE(θ̂) that holds neither, where a reader takes the argument for a label.
+    """
+    namesakes = [name for name in function.reaches if stem(name) == stem(ignored)]
+    is_a_label = len(function.parameters) == 1 and (ignored.isupper() or ignored.startswith(r"\hat"))
+    namesakes += [ignored] * is_a_label
     argument = dict(zip(function.parameters, map(plain, call.arguments), strict=True)).get(ignored, "")
     is_at_itself = unstyled(argument) == unstyled(ignored) and not call.slopes
     if (namesake := min(namesakes, default=None)) and not is_at_itself:
-        rewritings = f"define {call.shown}({namesake}) := ...", f"{call.shown}({ignored})"
+        rewritings = f"define {call.shown}({namesake}) := ... {namesake} ...", f"{call.shown}({ignored})"
         raise TwoReadingsError(Form.LABEL, call.place, *rewritings)
 
 

@@ -64,10 +64,22 @@ def weighted_mean(context: Context, script: s.Drawn, mass: s.Node, operand: s.No
         return term if script.regions else big
 
     context.trace.note(Form.IMPLIED_RANGE, f"the mean needs {written(mass)} to be a distribution")
-    if s.variables_in(operand) and s.variables_in(operand).isdisjoint(indices):  # as x is not \mathrm{x}
-        context.trace.doubt(Form.LABEL, place, written(operand), f"f({indices[0]})")
+    if s.variables_in(operand) and s.variables_in(operand).isdisjoint(indices):
+        doubt_constant(context, mass, operand, indices[0])
     is_a_law = s.Relation(place, (total(mass), s.Number(place, "1"), total(s.Bars(place, mass))), ("=", "="))
     return context.array(s.Cases(place, (total(s.product([mass, operand])),), (is_a_law,)))
+
+
+def doubt_constant(context: Context, mass: s.Node, operand: s.Node, drawn: str) -> None:
+    r"""What lacks the variable is a constant. But nobody means one by `\mathbb{E}_q[\log q(y)]`."""
+    laws, called = (
+        {each.name for each in s.walk(part) if isinstance(each, s.Call)} for part in (mass, operand)
+    )
+    values = (context.scope.get(name) for name in s.variables_in(operand))
+    rewritings = rf"\mathbb{{E}}_{{{drawn} \sim ...}}[f({drawn})]", written(operand)
+    if laws & called or any(isinstance(each, Value) and each.array.is_random for each in values):
+        raise TwoReadingsError(Form.RANDOM_ARGUMENT, operand.place, *rewritings)
+    context.trace.doubt(Form.RANDOM_ARGUMENT, operand.place, *rewritings)
 
 
 def conditioned(context: Context, syntax: s.Function, random: frozenset[str]) -> Average:
