@@ -64,7 +64,7 @@ def test_the_verdict(claim, verdict):
 
 def test_the_page_prints_the_condition_and_the_arrow():
     (shown,) = outline(block(r"show w \gets w + |a| = w + a \quad \text{if } a > 0")).statements
-    assert [(step.relation, step.reason) for step in shown.steps] == [
-        (r"\gets", "if $a > 0$"),
-        ("=", "if $a > 0$"),
+    assert [(step.relation, step.right, step.reason) for step in shown.steps] == [
+        (r"\gets", r"w + | a | \quad (\text{if } a > 0)", ""),
+        ("=", r"w + a \quad (\text{if } a > 0)", ""),
     ]

@@ -23,7 +23,7 @@ OPENERS = {
 PREDICATES = {"function": " be smooth", "random": " be random", "independent": " are independent"}
 FINITE = "Every expectation is taken to be finite."
 INTEGRABLE = "Every integral of an arbitrary function, single or multiple, is taken to converge absolutely."
-SIGNATURE = re.compile(r"\\(?:to|rightarrow|longrightarrow)(?![a-zA-Z])|→")
+SIGNATURE = re.compile(r"(?::|\\colon).*(?:\\(?:to|rightarrow|longrightarrow)(?![a-zA-Z])|→)")
 TALL = re.compile(r"\\(?:[dtc]?frac|sum|prod|int|begin|underbrace|overbrace)(?![a-zA-Z])")
 LONGEST_IN_A_SENTENCE = 60  # characters of LaTeX
 

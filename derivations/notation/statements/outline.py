@@ -84,13 +84,16 @@ def displayed_chains(line: Line, ranges: str) -> list[Statement]:
     starts = sorted({*openings, *(link.place for each in found for link in each.links)})
     reasons: dict[Place, list[str]] = {start: [] for start in starts}
     for place, reason in line.reasons.items():
-        reasons[max(start for start in starts if start <= place)].append(reason)
+        if place not in line.conditions:
+            reasons[max(start for start in starts if start <= place)].append(reason)
 
     def step(link: Token, side: list[Token]) -> Step:
         relation, right = (
             link.shown if NOTE in link.shown or link.words else RELATIONS.get(link.text, link.shown),
             rows(side),
         )
+        if condition := line.conditions.get(link.place):  # it is part of the claim, as no reason is
+            right += rf" \quad (\text{{if }} {latex(condition)})"
         return Step(link.place.line, relation, right, noted(reasons[link.place], right))
 
     return [

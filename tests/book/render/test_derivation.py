@@ -123,6 +123,7 @@ show 2 x_i = x_i + x_i = x_i \cdot 2 for i \in 1..2
 @pytest.mark.parametrize(
     ("lines", "words"),
     [
+        (r"let h^\rightarrow \in \mathbb{R}", r"Let $h^{\rightarrow} \in \mathbb{R}$."),
         (r"let f: \mathbb{R} \to \mathbb{R}", r"Let $f : \mathbb{R} \to \mathbb{R}$ be smooth."),
         (r"random X_i \in \mathbb{R} for i \in 1..2", r"$, for $i \in \{1, 2\}$, be random."),
         (r"random X, Y \in \mathbb{R}", r"Let $X, Y \in \mathbb{R}$ be random."),
