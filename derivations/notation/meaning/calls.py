@@ -214,7 +214,8 @@ def check_no_namesake(function: Formula, ignored: str, call: s.Call) -> None:
     Nor would a P(H) or an MSE(θ̂) that holds neither, where a reader takes the argument for a label.
     """
     namesakes = [name for name in function.reaches if stem(name) == stem(ignored)]
-    is_a_label = len(function.parameters) == 1 and (ignored.isupper() or ignored.startswith(r"\hat"))
+    takes_one_value = len(function.parameters) == 1 and not function.arities
+    is_a_label = takes_one_value and (ignored.isupper() or ignored.startswith(r"\hat"))
     namesakes += [ignored] * is_a_label
     argument = dict(zip(function.parameters, map(plain, call.arguments), strict=True)).get(ignored, "")
     is_at_itself = unstyled(argument) == unstyled(ignored) and not call.slopes
