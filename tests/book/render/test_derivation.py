@@ -157,6 +157,12 @@ def test_a_result_takes_the_integrals_of_arbitrary_functions_to_exist(term, is_s
     assert all(("converge absolutely" in form) == is_said for form in forms)
 
 
+def test_an_arrow_in_a_name_declares_no_function():
+    lines = r"let h^\rightarrow \in \mathbb{R}", r"show \int_0^1 h^\rightarrow \,dx = h^\rightarrow"
+    ledger = ledger_of({"a": "\n".join(["```derive", "name r", *lines, "```"])})
+    assert "converge absolutely" not in shown("r", ledger).text
+
+
 def test_an_authors_text_stays_text():
     markup = '<script>"x"</script>'
     text = SQUARES.replace("The square", markup).replace("expand", markup)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from derivations.book.prove.ledger import Entry, Ledger
-from derivations.book.render.wording import FINITE, INTEGRABLE, Clause, before_ranges, clauses
+from derivations.book.render.wording import FINITE, INTEGRABLE, Clause, before_ranges, clauses, kind_of
 from derivations.notation.statements.outline import Statement
 
 
@@ -47,7 +47,7 @@ def proviso(entry: Entry, ledger: Ledger) -> str:
             s for each in keywords for s in (entry.statements(each) if own else ledger.in_force(entry, each))
         ]
 
-    has_a_function = any(re.search(r"\\(to|(long)?rightarrow)\b", each.latex) for each in lines("let"))
+    has_a_function = "function" in map(kind_of, lines("let"))
     has_an_integral = any(
         re.search(r"\\int(?![a-z])", display(each)) for each in lines("define", "assume", "show")
     )
