@@ -83,6 +83,11 @@ def merge(*groups: Iterable[tuple[Atom, Rational]]) -> Powers:
     return powers
 
 
+def less_one(monomial: Monomial, base: Atom) -> Monomial:
+    """With one factor of this atom fewer."""
+    return tuple((each, left) for each, power in monomial if (left := power - (each == base)))
+
+
 def tree_of(poly: Poly) -> t.Expr:
     terms = tuple(term_of(monomial, poly[monomial]) for monomial in sorted(poly))
     return terms[0] if len(terms) == 1 else t.Add(terms) if terms else t.ZERO

@@ -12,7 +12,7 @@ from dataclasses import replace
 from derivations.checker.kernel import integrals, rules
 from derivations.checker.kernel.calculus import slope
 from derivations.checker.kernel.context import Context, Theorem
-from derivations.checker.kernel.polynomial import Monomial, term_of
+from derivations.checker.kernel.polynomial import Monomial, less_one, term_of
 from derivations.checker.kernel.wellformed import UndefinedError
 from derivations.notation import tree as t
 
@@ -99,7 +99,7 @@ class Guessing:
                     yield from (term, term / x, term_of(p for p in monomial if isinstance(p[0].tree, t.Exp)))
                 case t.Sin(angle) | t.Cos(angle):
                     other = t.Cos(angle) if isinstance(factor, t.Sin) else t.Sin(angle)
-                    turned = term_of((each, times - (each == base)) for each, times in monomial) * other
+                    turned = term_of(less_one(monomial, base)) * other
                     yield from (turned, turned / x, factor ** (power + 1))
                 case t.Applied(slopes=(_, *lower)) if power == 1:
                     others = term_of(pair for pair in monomial if pair[0] != base)

@@ -135,9 +135,8 @@ class BlockChecker:
     def show(self, steps: Sequence[Step]) -> None:
         session = self.session()
         judge = session.trust if self.is_cited else session.check
-        above: list[
-            Claim | Law
-        ] = []  # the links that were proved. They are dear as lemmas, so they come last
+        # The links that were proved. They are dear as lemmas, so they come last.
+        above: list[Claim | Law] = []
         for step in steps:
             report = judged(step, judge)
             if report.verdict == "unknown" and above:

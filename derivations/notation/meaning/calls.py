@@ -13,7 +13,7 @@ from derivations.notation.meaning.arrays import Array, ShapeError, scalar, withi
 from derivations.notation.meaning.context import Context
 from derivations.notation.meaning.functions import ACTIVATIONS
 from derivations.notation.meaning.names.calls.subjects import stem, unstyled
-from derivations.notation.meaning.names.known import mentions
+from derivations.notation.meaning.names.known import mentions, reached_by
 from derivations.notation.meaning.scope import Arbitrary, Formula, Signature, Trace, Value
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
@@ -197,8 +197,7 @@ def check_given(call: s.Call, body: Array, function: Formula, passed: Mapping[st
 
 def reached(context: Context, syntax: s.Node) -> frozenset[str]:
     """The names in some syntax, and those that their definitions reach."""
-    names = {each.name for each in s.walk(syntax) if isinstance(each, s.Variable | s.Call)}
-    return frozenset(names).union(*(context.scope[name].reaches for name in names & context.scope.keys()))
+    return frozenset(s.names_in(syntax) | reached_by(context.scope, syntax))
 
 
 def needing(result: Array, ignored: Array) -> Array:

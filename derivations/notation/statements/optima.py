@@ -25,7 +25,7 @@ from derivations.notation.syntax.parser import parse
 from derivations.notation.syntax.writer import plain
 from derivations.notation.text import vocabulary as v
 from derivations.notation.text.braces import as_printed
-from derivations.notation.text.tokens import Token, latex, partner, split
+from derivations.notation.text.tokens import Token, is_bracketed, latex, split
 
 EXTREMES = {r"\min": "≤", r"\inf": "≤", r"\max": "≥", r"\sup": "≥"}  # how each relates to any other value
 Point = list[Array]  # a value for each name that the optimum is over
@@ -143,7 +143,7 @@ def optimum(theory: Theory, tokens: list[Token], trace: Trace) -> Optimum:
 
 def ranging(theory: Theory, script: list[Token], body: s.Node, trace: Trace) -> Binder:
     place = script[0].place
-    if script[0].text == "(" and partner(script, 0) == len(script) - 1:
+    if is_bracketed(script):
         script = script[1:-1]
     if split(script, *v.VERBS, ",")[1]:
         return binder(theory, script, place)

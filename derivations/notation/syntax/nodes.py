@@ -412,6 +412,11 @@ def variables_in(syntax: Node) -> set[str]:
     return {each.name for each in walk(syntax) if isinstance(each, Variable)}
 
 
+def names_in(syntax: Node) -> set[str]:
+    """Those of its variables, and of the functions that it calls."""
+    return {each.name for each in walk(syntax) if isinstance(each, Variable | Call)}
+
+
 def product(factors: list[Node], signs: list[str] | None = None) -> Node:
     """The factors side by side, or with these signs. One factor is itself."""
     if len(factors) == 1:

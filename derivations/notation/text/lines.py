@@ -14,7 +14,7 @@ from derivations.notation.text.provisos import without_provisos
 from derivations.notation.text.quantifiers import with_ranges
 from derivations.notation.text.remarks import SUPPOSES
 from derivations.notation.text.rows import check_indented, joined, with_arrows, with_conclusions
-from derivations.notation.text.tokenizer import UPRIGHT_WORD, tokenize
+from derivations.notation.text.tokenizer import tokenize, without_words
 from derivations.notation.text.tokens import Token, split
 from derivations.notation.text.vocabulary import CONNECTIVES, NEW_CHAIN, SYNONYMS, VERBS
 
@@ -100,8 +100,7 @@ def unwrap(line: Line) -> None:
 def without_reason(text: str) -> tuple[str, str]:
     """A title, a source or a name in words may hold a # of its own, as in `C#`, `Lemma #2` or a link."""
     is_prose = re.match(r"\s*(name\s[^#]*:|source\s)", text)
-    without_words = UPRIGHT_WORD.sub(lambda found: "?" * len(found[0]), text)
-    mark = re.search(r"\s#(?!\S)" if is_prose else r"(?<!color\{)(?<!\\)#", without_words)
+    mark = re.search(r"\s#(?!\S)" if is_prose else r"(?<!color\{)(?<!\\)#", without_words(text))
     return (text[: mark.start()], text[mark.end() :]) if mark else (text, "")
 
 

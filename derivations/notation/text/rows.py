@@ -115,21 +115,24 @@ def check_carrying_on(kept: list[Token], above: list[Token], row: list[Token]) -
     check_not_repeated(kept[-1], first)
     columns = split(without_gaps(without_stop(above)), ",")[0]
     is_under_two = first.text in LINKS and sum(map(relates, columns)) > 1
-    has_stopped = any(token.text != "&" for token in above[len(without_stop(above)) :])
     is_whole = first.text == "-" and not first.stands_apart and relates(row)
     follows_a_claim = kept[-1].ends_operand and relates(split(kept, NEW_CHAIN)[0][-1])
-    if is_under_two or (first.text in ("+", "-") and follows_a_claim and (has_stopped or is_whole)):
+    if is_under_two or (first.text in ("+", "-") and follows_a_claim and (has_stopped(above) or is_whole)):
         text = latex([token for token in row if token.text != "&"])
         raise TwoReadingsError(Form.ROWS, first.place, f"... {text}", f"show {'... ' * is_under_two}{text}")
 
 
 def check_not_a_factor(above: list[Token], cells: list[Token]) -> None:
     """A row with no relation may be the next left side, or more of a product that was too long."""
-    has_stopped = any(token.text != "&" for token in above[len(without_stop(above)) :])
-    if not has_stopped:
+    if not has_stopped(above):
         raise TwoReadingsError(
             Form.ROWS, cells[0].place, rf"... \cdot {latex(cells)}", f"show {latex(cells)}"
         )
+
+
+def has_stopped(row: list[Token]) -> bool:
+    """Whether it ends with punctuation."""
+    return any(token.text != "&" for token in row[len(without_stop(row)) :])
 
 
 def check_not_repeated(last: Token, first: Token) -> None:

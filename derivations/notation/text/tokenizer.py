@@ -81,7 +81,7 @@ def words(text: str, start: Place, macros: Sequence[Macro]) -> Iterator[Token]:
         raise NotationError(str(error), start) from None
     text, origins = retyped(text, origins)
     places = [Place(start.line, start.column + origin) for origin in origins]
-    refuse_habits(UPRIGHT_WORD.sub(lambda found: "?" * len(found[0]), text), places)
+    refuse_habits(without_words(text), places)
     for found in WORD.finditer(text):
         place, is_tight = places[found.start()], not text[found.start() - 1 : found.start()].isspace()
         if found["font"]:
@@ -89,6 +89,11 @@ def words(text: str, start: Place, macros: Sequence[Macro]) -> Iterator[Token]:
             continue
         for word in spelt(found[0], place):
             yield Token(meaning(word), word, place, is_tight=is_tight)
+
+
+def without_words(text: str) -> str:
+    """With its upright words blanked out, so that all else keeps its place."""
+    return UPRIGHT_WORD.sub(lambda found: "?" * len(found[0]), text)
 
 
 def meaning(word: str) -> str:

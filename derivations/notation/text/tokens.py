@@ -96,6 +96,11 @@ def partner(tokens: Sequence[Token], opener: int) -> int:
     raise NotationError(f"this `{tokens[opener].text}` is never closed", tokens[opener].place)
 
 
+def is_bracketed(tokens: Sequence[Token]) -> bool:
+    """Whether one pair of round brackets holds them all."""
+    return bool(tokens) and tokens[0].text == "(" and partner(tokens, 0) == len(tokens) - 1
+
+
 def argument_end(tokens: Sequence[Token], start: int) -> int:
     """The position just past the argument, of one token or in braces, that begins at `start`."""
     return partner(tokens, start) + 1 if start < len(tokens) and tokens[start].text == "{" else start + 1

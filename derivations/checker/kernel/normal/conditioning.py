@@ -18,7 +18,7 @@ from typing import NamedTuple
 from derivations.checker.kernel.keys import key
 from derivations.checker.kernel.normal.forms import Forms
 from derivations.checker.kernel.normal.independence import are_independent
-from derivations.checker.kernel.polynomial import Monomial, scale, term_of, tree_of
+from derivations.checker.kernel.polynomial import Monomial, less_one, scale, term_of, tree_of
 from derivations.checker.kernel.wellformed import UndefinedError
 from derivations.notation import tree as t
 
@@ -141,7 +141,7 @@ def tower(forms: Forms, mean: Mean, monomial: Monomial) -> t.Expr | None:
             factor.term,
             Mean(outcome, factor.observed if isinstance(factor, t.Conditional) else (), outcome),
         )
-        others = [term_of([(each, left)]) for each, times in monomial if (left := times - (each == base))]
+        others = [term_of([pair]) for pair in less_one(monomial, base)]
         unknown = [inner._replace(at=hole).frozen(each) for each in (*others, term, *mean.given)]
         drawn = t.substitute(term.body, {outcome.name: hole, term.names[0]: outcome})
         if are_independent(forms, outcome, unknown, [drawn, *inner.given]):

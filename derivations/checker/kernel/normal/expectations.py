@@ -15,7 +15,7 @@ from derivations.checker.kernel.normal.conditioning import Mean, apart, opened, 
 from derivations.checker.kernel.normal.conditions import complement
 from derivations.checker.kernel.normal.forms import Forms
 from derivations.checker.kernel.normal.independence import Member, member, members
-from derivations.checker.kernel.polynomial import Monomial, Poly, add, term_of
+from derivations.checker.kernel.polynomial import Monomial, Poly, add, less_one, term_of
 from derivations.checker.kernel.wellformed import UndefinedError
 from derivations.notation import tree as t
 from derivations.notation.claims import Independent
@@ -71,8 +71,7 @@ def sum_outside(mean: Mean, monomial: Monomial) -> t.Sum | None:
             and power > 0
             and is_fixed(whole, mean.outcome)
         ):
-            others = ((each, times - (each == base)) for each, times in monomial)
-            term = term_of(pair for pair in others if pair[1]) * whole.term(index)
+            term = term_of(less_one(monomial, base)) * whole.term(index)
             return t.Sum(whole.low, whole.high, t.Lambda((index.name,), mean.of(term)))
     return None
 

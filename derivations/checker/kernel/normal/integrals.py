@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from derivations.checker.kernel.normal.forms import Forms
 from derivations.checker.kernel.normal.sums import infinite
-from derivations.checker.kernel.polynomial import Monomial, Poly, add, scale, term_of, value_of
+from derivations.checker.kernel.polynomial import Monomial, Poly, add, less_one, scale, term_of, value_of
 from derivations.checker.kernel.wellformed import UndefinedError
 from derivations.notation import tree as t
 
@@ -84,8 +84,7 @@ def sum_outside(part: t.Integral, monomial: Monomial) -> t.Sum | None:
     for base, power in monomial:
         whole = base.tree
         if isinstance(whole, t.Sum) and name not in whole.low.free | whole.high.free and power in range(1, 5):
-            others = ((each, times - (each == base)) for each, times in monomial)
-            term = t.Lambda((name,), term_of(pair for pair in others if pair[1]) * whole.term(index))
+            term = t.Lambda((name,), term_of(less_one(monomial, base)) * whole.term(index))
             return t.Sum(whole.low, whole.high, t.Lambda((index.name,), replace(part, term=term)))
     return None
 

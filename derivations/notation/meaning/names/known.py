@@ -236,8 +236,7 @@ def hiding(name: str, place: Place) -> NotationError:
 
 def reached_by(scope: Scope, syntax: s.Node) -> set[str]:
     """The names that resolved syntax holds through definitions."""
-    names = {each.name for each in s.walk(syntax) if isinstance(each, s.Variable | s.Call)}
-    return set().union(*(scope[name].reaches for name in names if name in scope))
+    return set().union(*(scope[name].reaches for name in s.names_in(syntax) if name in scope))
 
 
 def check_hidden(scope: Scope, big: s.Big) -> None:

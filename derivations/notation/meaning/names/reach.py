@@ -10,11 +10,7 @@ from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.parser import TRIGONOMETRIC
 from derivations.notation.syntax.writer import written
 
-SUMMED_OUT = (
-    "x",
-    "y",
-    "z",
-)  # a sum often runs over one of these while it is in use outside
+SUMMED_OUT = ("x", "y", "z")  # a sum often runs over one of these while it is in use outside
 
 
 class Parted(NamedTuple):

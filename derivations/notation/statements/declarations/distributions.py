@@ -21,7 +21,7 @@ from derivations.notation.statements.theory import Theory
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import atom, written
 from derivations.notation.text.lines import Line
-from derivations.notation.text.tokens import Token, partner, split
+from derivations.notation.text.tokens import Token, is_bracketed, split
 
 LABELS = (*DENSITIES, "D", r"\mathcal{D}")  # any other letter may name a law that a reader knows
 
@@ -98,8 +98,7 @@ def independent(theory: Theory, line: Line) -> Theory:
 
 def bracketed(tokens: list[Token]) -> list[list[Token]]:
     """The names in `(x, y)`, which make one member between them."""
-    is_a_group = bool(tokens) and tokens[0].text == "(" and partner(tokens, 0) == len(tokens) - 1
-    return split(tokens[1:-1], ",")[0] if is_a_group else [tokens]
+    return split(tokens[1:-1], ",")[0] if is_bracketed(tokens) else [tokens]
 
 
 def member(over: Binder, tokens: list[Token], place: Place) -> tuple[str, tuple[t.Expr, ...]]:

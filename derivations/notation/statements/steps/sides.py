@@ -14,7 +14,7 @@ from derivations.notation.statements.theory import Theory
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.cursor import texts
 from derivations.notation.text import vocabulary as v
-from derivations.notation.text.tokens import Token, partner, split
+from derivations.notation.text.tokens import Token, is_bracketed, split
 
 
 class Side(NamedTuple):
@@ -60,8 +60,7 @@ def read_side(theory: Theory, tokens: list[Token], place: Place, like: Array | N
 
 
 def is_a_list(tokens: list[Token]) -> bool:
-    is_bracketed = texts(tokens[:1]) == ["("] and partner(tokens, 0) == len(tokens) - 1
-    return is_bracketed and bool(split(tokens[1:-1], ",")[1])
+    return is_bracketed(tokens) and bool(split(tokens[1:-1], ",")[1])
 
 
 def filled_in(theory: Theory, chain: Chain, sides: list[Side], at: int) -> Side:

@@ -7,7 +7,8 @@ from dataclasses import replace
 from itertools import count
 
 from derivations.notation import tree as t
-from derivations.notation.meaning.names.known import Known, hiding, pieces, reached_by
+from derivations.notation.meaning.names.calls.subjects import scripts_of
+from derivations.notation.meaning.names.known import Known, hiding, reached_by
 from derivations.notation.meaning.scope import Value, twin_of
 from derivations.notation.readings import Form
 from derivations.notation.syntax import nodes as s
@@ -20,7 +21,7 @@ def over_a_sample(known: Known, big: s.Big) -> s.Node | None:
     are_real = not all(t.is_integer(each.array.entry) for each in families.values())
     if not big.members or len(families) < len(names) or not are_real:
         return None
-    match [*{index_of(name) for name in names}]:
+    match [*{sum(scripts_of(name), ()) for name in names}]:
         case [()]:
             return by_a_new_index(known, big, dict(zip(big.indices, families, strict=True)))
         case [(s.Name(_, index, (), None),)]:
@@ -32,10 +33,6 @@ def family_of(known: Known, letter: str) -> list[tuple[str, Value]]:
     """The family with one index that has this letter, if there is one, and its key."""
     values = ((key, known.value(key)) for key in (letter, twin_of(letter)))
     return [(key, value) for key, value in values if value and value.indices.total == 1]
-
-
-def index_of(member: s.Name) -> tuple[s.Node, ...]:
-    return (member.above.parts if isinstance(member.above, s.Brackets) else ()) + pieces(member.below)
 
 
 def by_a_new_index(known: Known, big: s.Big, keys: dict[str, str]) -> s.Node:

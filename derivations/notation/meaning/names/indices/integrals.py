@@ -22,7 +22,7 @@ def integral(known: Known, syntax: s.Integral) -> s.Integral:
     if syntax.over and syntax.over != name and syntax.over in known:
         raise NotationError("an integral over this set is out of the checker's reach", place)
     body = replace(known, local={**known.local, name: False})(syntax.body)
-    names = {each.name for each in s.walk(body) if isinstance(each, s.Variable | s.Call)} - {*known.local}
+    names = s.names_in(body) - {*known.local}
     if any(name in known.scope[each].reaches for each in names if each in known.scope):
         raise hiding(name, place)  # a definition that holds the outer one would stay still
     low, high, size = (part and known(part) for part in (syntax.low, syntax.high, syntax.size))
