@@ -10,9 +10,8 @@ from derivations.notation.syntax.conditions import check_not_alternatives, could
 from derivations.notation.syntax.cursor import texts
 from derivations.notation.syntax.names import starts_name
 from derivations.notation.text import vocabulary as v
-from derivations.notation.text.idioms import made
 from derivations.notation.text.lines import Line
-from derivations.notation.text.tokens import Token, latex, split
+from derivations.notation.text.tokens import Token, latex, made, split
 from derivations.notation.text.vocabulary import NEW_CHAIN
 
 

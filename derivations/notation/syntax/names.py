@@ -10,8 +10,7 @@ from derivations.notation.syntax.conditions import condition, is_condition
 from derivations.notation.syntax.cursor import Cursor, Parse, texts
 from derivations.notation.syntax.writer import spelling
 from derivations.notation.text import vocabulary as v
-from derivations.notation.text.idioms import made
-from derivations.notation.text.tokens import PROSE, Token, partner, split
+from derivations.notation.text.tokens import PROSE, Token, made, partner, split
 
 STYLES = v.ACCENTS | v.FONTS
 MARKS = (

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from derivations.notation.text import vocabulary as v
-from derivations.notation.text.tokens import Token, argument_end, partner, split
+from derivations.notation.text.tokens import Token, argument_end, made, partner, split
 
 INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
 PAIRS = {"<": (r"\langle", ">", r"\rangle"), r"\mid": ("|", r"\mid", "|")}  # a sign that may open a bracket
@@ -13,10 +13,6 @@ GRIDS = (r"\begin{array}", r"\begin{matrix}")
 
 def in_usual_form(tokens: Sequence[Token]) -> list[Token]:
     return with_brackets(with_points(with_fractions(without_grids(with_cases(tokens)))))
-
-
-def made(text: str, at: Token) -> Token:
-    return Token(text, text, at.place)
 
 
 def is_null_bracket(token: Token) -> bool:

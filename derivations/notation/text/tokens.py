@@ -61,6 +61,11 @@ class Token(NamedTuple):
         return -(self.text in v.BRACKETS.values() or self.text.startswith(("}", r"\end{")))
 
 
+def made(text: str, at: Token) -> Token:
+    """A token that the author did not type. An error in it points at the other."""
+    return Token(text, text, at.place)
+
+
 def latex(tokens: Sequence[Token]) -> str:
     """The tokens as the page prints them."""
     text = ""

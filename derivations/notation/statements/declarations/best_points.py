@@ -18,9 +18,8 @@ from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.cursor import texts
 from derivations.notation.syntax.parser import parse
 from derivations.notation.syntax.writer import written
-from derivations.notation.text.idioms import made
 from derivations.notation.text.lines import Line
-from derivations.notation.text.tokens import Token
+from derivations.notation.text.tokens import Token, made
 
 
 def best_point(theory: Theory, line: Line, name: list[Token], objective: list[Token]) -> Theory:
