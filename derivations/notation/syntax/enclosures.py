@@ -34,6 +34,8 @@ def brackets(cursor: Cursor, parse: Parse) -> s.Brackets:
 def inner_product(cursor: Cursor, parse: Parse) -> s.Function:
     """That of two matrices is Frobenius's, with or without an F below it."""
     found = s.Function(cursor.token.place, "inner", brackets(cursor, parse).parts)
+    if len(found.arguments) == 1:
+        cursor.fail(r"write `\langle u, v \rangle`, or `\mathbb{E}[X]` for a mean", found.place)
     start = cursor.position
     below, above = cursor.scripts()
     if above or [token.words or token.text for token in below] != ["F"]:

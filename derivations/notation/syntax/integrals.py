@@ -9,7 +9,7 @@ from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.cursor import Cursor, Parse, texts
 from derivations.notation.syntax.names import name, starts_name
 from derivations.notation.text import vocabulary as v
-from derivations.notation.text.tokens import Token, argument_end, latex
+from derivations.notation.text.tokens import Token, argument_end, latex, made
 
 LOWEST, HIGHEST = [["-", r"\infty"]], [[r"\infty"], ["+", r"\infty"]]
 PAST_A_SIDE = {"", ",", ";", "&", "\\\\", *v.LINKS}
@@ -17,6 +17,7 @@ PAST_A_SIDE = {"", ",", ";", "&", "\\\\", *v.LINKS}
 
 def integral(cursor: Cursor, command: Token, parse: Parse) -> s.Node:
     below, above = cursor.scripts()
+    lower_differential(cursor)
     start, (marks, end) = cursor.position, outline(cursor)
     signs = {cursor.tokens[at].text for at in marks}
     if not below + above and marks[1:] and signs in ({"d"}, {v.DIFFERENTIAL}):
@@ -40,6 +41,16 @@ def integral(cursor: Cursor, command: Token, parse: Parse) -> s.Node:
     if above:
         cursor.fail("an integral has both of its limits, or neither", command.place)
     return over_a_set(found, below, cursor, parse)
+
+
+def lower_differential(cursor: Cursor) -> None:
+    r"""`\frac{dx}{x}`, straight after the sign and with no other differential, is `\frac{1}{x} dx`."""
+    at = cursor.position
+    match cursor.tokens[at:]:
+        case [Token(text=r"\frac"), Token(text="{"), d, letter, Token(text="}"), Token(text="{"), *_]:
+            if d.text in ("d", v.DIFFERENTIAL) and letter.is_letter and not outline(cursor)[0]:
+                end = argument_end(cursor.tokens, at + 5)
+                cursor.tokens[at + 2 : end] = [made("1", d), *cursor.tokens[at + 4 : end], d, letter]
 
 
 def under_one_sign(cursor: Cursor, marks: list[int], command: Token, parse: Parse) -> s.Node:
@@ -136,7 +147,8 @@ def over_a_set(found: s.Integral, below: list[Token], cursor: Cursor, parse: Par
         return s.Integral(place, variable, body, over="")
     label = parse(below) if starts_name(below[0]) and r"\in" not in texts(below) else None
     letter = variable.removeprefix(r"\mathbf{").rstrip("}'")
-    sets = (variable, letter, rf"\mathcal{{{letter.upper()}}}", letter.title() if letter[1:] else "")
+    sets = [variable, letter, rf"\mathcal{{{letter.upper()}}}", letter.title() if letter[1:] else ""]
+    sets += [rf"\mathbb{{{letter.upper()}}}"] * (letter in ("x", "y"))
     if not isinstance(label, s.Name) or label.letter not in sets or label.below or label.above:
         cursor.fail("an integral over this set is out of the checker's reach: write its two limits", place)
     return s.Integral(place, variable, body, over=variable if label.letter == letter else label.letter)

@@ -82,8 +82,11 @@ def derivative(place: Place, top: list[Token], bottom: list[Token], parse: Parse
     mark = above.take().text
     order = "".join(texts(above.argument())) if above.accept("^") else "1"
     variables: list[s.Node] = []
-    for variable in map(parse, split(bottom, mark)[0][1:]):
-        match variable:
+    for run in split(bottom, mark)[0][1:]:
+        is_misplaced = texts(run[:2]) == ["^", "2"] and run[2:] and order == "2"  # as in ∂²f / ∂²x
+        match variable := parse(run[2:] if is_misplaced else run):
+            case s.Name() if is_misplaced:
+                variables += [variable] * 2
             case s.Power(_, base, s.Number(_, "2" | "3" | "4" as times)) if order != "1":
                 variables += [s.bare(base)] * int(times)
             case _:

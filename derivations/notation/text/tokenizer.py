@@ -18,7 +18,7 @@ UPRIGHT_WORD = re.compile(
     rf"(?:\s*\{{(?P<words>{BALANCED})\}}|\s+(?P<letter>[A-Za-z]))"
 )
 WORD = re.compile(
-    rf"{UPRIGHT_WORD.pattern}|\\(?:mathbbm?|mathds|begin|end)\s*\{{\s*[A-Za-z1]+\*?\s*\}}|\\mathbb\s*[A-Z1]"
+    rf"{UPRIGHT_WORD.pattern}|\\(?:mathbb|begin|end)\s*\{{\s*[A-Za-z1]+\*?\s*\}}|\\mathbb\s*[A-Z1]"
     r"|\\dot(?:\\cup(?![A-Za-z])|\{\\cup\})"
     r"|\\\\\*?(?:\[-?[0-9.]+\s*[a-z]{2}\])?|\\not\s*(?:=|\\in(?![A-Za-z]))|\\[A-Za-z]+|\\."
     r"|[0-9]+(?:\.[0-9]+)?|(?<![\w.})\]])\.[0-9]+|\.\.\.?|:=|=:|<=>|[<>=]=|=>|(?<!\S)for(?!\S)|\S"

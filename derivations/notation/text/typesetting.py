@@ -8,6 +8,8 @@ GROUP = rf"\{{{BALANCED}\}}"
 END = "(?![A-Za-z])"  # of a command's name
 BLANK = r"\{\s*(?:\\[,;:! ]\s*)+\}"
 LENGTH = r"\s*[0-9.]+\s*"
+UNIT = rf"{LENGTH}[a-z]{{2}}"
+SPACE, SKIP = r"\\[hm]space\*?\s*", r"\\(?:m?kern|[hm]skip)"  # the first has its length in braces
 THIN = r"\s*(?:[0-9]?(?:\.[0-9]+)?\s*(?:pt|mu)|[0-2]?(?:\.[0-9]+)?\s*mm)"
 IN_A_LABEL = r"(?:(?<=[_^]\{)|(?<=set\{)|(?<=rel\{))"
 SHALLOW = r"(?:[^{}]|\{[^{}]*\})*"
@@ -20,19 +22,29 @@ UNSEEN = {
     r"(?:^|(?<=\\\\))\s*%.*|(?<![\\0-9])(?<![0-9] )%\s*$": "",
     rf"(?<!\\)[_^]{BLANK}(?!\s*\{{)": "",
     rf"\\(?:over|under)set\s*{BLANK}": "",
-    rf"\\(ensuremath|pause|allowbreak|nobreak|relax|(math)?strut|negthinspace){END}": "",
-    rf"\\(scriptscriptstyle|small|footnotesize|scriptsize|normalsize|large|Large|LARGE|huge|Huge){END}": "",
-    rf"\\(vspace\*?|vphantom)\s*{GROUP}|\\hspace\*?\s*\{{\s*-{LENGTH}[a-z]{{2}}\s*\}}": " ",
+    rf"\\(ensuremath|pause|allowbreak|nobreak|relax|(math)?strut|neg(thin|med|thick)space|xspace){END}": "",
+    rf"\\(nonscript|smash(?=\s*\{{)|math([clr]lap|normal|ord|rel|open|close|punct)|alert(?=\s*\{{)){END}": "",
+    r"(?<=\\begin\{aligned\})\[[tbc]\]|(?<=\{)\{\}(?=\\mathbb)": "",
+    rf"\\(scriptscriptstyle|tiny|small|footnotesize|scriptsize|normalsize|[lL]arge|LARGE|[hH]uge){END}": "",
+    r"\{\s*\\rm\s+I\s*(?:\\!|\\kern\s*-[0-9.]+em)\s*([ENPR])\s*\}": r"\\mathbb{\1}",
+    rf"\\(vspace\*?|vphantom)\s*{GROUP}|{SPACE}\{{\s*-{UNIT}\s*\}}|{SKIP}\s*-{LENGTH}mu": " ",
     r"(\\q?quad\s*)*\\(square|blacksquare|Box|qed|qedhere)(?=\W*(\\end|$))": "",
 }
 SPACES = {
-    rf"\\hspace\*?\s*\{{{THIN}\s*\}}|\\m?kern{THIN}|\\h?phantom\s*\{{[.,]\}}": r"\\, ",
-    rf"\\hfill{END}|\\m?kern{LENGTH}[a-z]{{2}}": r"\\quad ",
-    rf"\\hspace\*?\s*\{{{LENGTH}[a-z]{{2}}\s*\}}|\\h?phantom\s*{GROUP}": r"\\quad ",
+    rf"{SPACE}\{{{THIN}\s*\}}|{SKIP}{THIN}|\\h?phantom\s*\{{[.,]\}}": r"\\, ",
+    rf"\\(hfill|eqno|enskip){END}|{SKIP}{UNIT}": r"\\quad ",
+    rf"{SPACE}\{{{UNIT}\s*\}}|\\h?phantom\s*{GROUP}": r"\\quad ",
     rf"\\space{END}": r"\\ ",
     rf"\\(newline|cr){END}": r"\\\\ ",
 }
 FONTS = {
+    rf"\\(?:mathds|mathbbm|Bbb){END}": r"\\mathbb",
+    rf"\\(?:mathbfit|symbf(?:it)?){END}": r"\\boldsymbol",
+    rf"\\hbox{END}": r"\\mbox",
+    r"\\(?:mbox|text)\s*\{\s*\\boldmath\s*\$([^$]+)\$\s*\}": r"\\boldsymbol{\1}",
+    r"\\(?:bm|boldsymbol)\s*\{\s*\\mathrm\s*\{\s*(\\?[A-Za-z]+)\s*\}\s*\}": r"\\mathbf{\1}",
+    r"\\(?:mathrm|mathsf)\s*\{\s*(\\top|\\intercal)\s*\}": r"{\1}",
+    r"\\operatorname\*?\s*\{\s*(\\mathbb\s*\{[A-Z]\})\s*\}": r"\1",
     r"(?<=color\{)#[0-9A-Fa-f]+": "other",
     r"\\mathbb\s*\{\s*(\\[a-z]+)\s*(?:\{\s*([A-Z])\s*\}|([A-Z]))\s*\}": r"\1{\\mathbb{\2\3}}",
     rf"(\\text[a-z]{{0,2}})\s*\{{\s*\\textcolor\{{\w+\}}({GROUP})\s*\}}": r"\1\2",
@@ -42,7 +54,7 @@ FONTS = {
     r"\\(?:mbox|text)\s*\{\s*(\\text(?:bf|it)\s*\{[^{}]*\})\s*\}": r"\1",
     r"\\mathrm\s*\{([A-Za-z]{2,}\.)\}": r"\\text{\1}",
     r"\\mathit\s*\{\s*([A-Za-z])\s*\}": r"{\1}",
-    r"\{\s*\\rm\s+([A-Za-z]+)\s*\}": r"{\\mathrm{\1}}",
+    r"\{\s*\\(rm|sf)\s+([A-Za-z]+)\s*\}": r"{\\math\1{\2}}",
     r"\{\s*\\bf\s+([A-Za-z01])\s*\}|\\(?:text)?bf\s*\{\s*([A-Za-z01])\s*\}": r"{\\mathbf{\1\2}}",
     r"\{\s*\\cal\s+([A-Z])\s*\}": r"{\\mathcal{\1}}",
     r"\\mathbf\s*\{\s*([A-Za-z]{3,})\s*\}(?=\s*(\(|\\left\s*\())": r"\\textbf{\1}",
@@ -52,6 +64,10 @@ OPERATORS = {
     rf"\\mathop\s*\{{\s*({EXTREME})\s*\}}": r"\\operatorname*{\1}",
     r"\\(?:text|textrm|mbox)\s*\{\s*arg\s*(min|max)\s*\}": r"\\operatorname*{arg\1}",
     rf"\\mathop\s*\{{(\s*\\(?:math|text|operator)\w*\*?\s*{GROUP}|\s*\\sum)\s*\}}": r"\1",
+    r"\\(?:no)?limits(?![A-Za-z])(?!\s*[_^])": "",
+    r"\\iint(?![A-Za-z])(?!\s*(?:[_^]|\\limits))": r"\\int \\int ",
+    r"\\iiint(?![A-Za-z])(?!\s*(?:[_^]|\\limits))": r"\\int \\int \\int ",
+    rf"\\xlongequal\s*({GROUP})": r"\\overset\1{=}",
     rf"\\underset\s*({GROUP})\s*\{{({SHALLOW}(?:m(?:in|ax)|\{{[^{{}}]*m(?:in|ax)\s*\}}))\s*\}}": r"\2_\1",
     rf"\\underset\s*({GROUP})\s*(?:({BIG}){END}|\{{\s*({BIG})\s*\}})": r"\2\3_\1",
     rf"\\mathop\s*\{{\s*=\s*\}}\s*(?:\\limits\s*)?[_^]\s*({GROUP})": r"\\overset\1{=}",
@@ -67,7 +83,16 @@ SCRIPTS = {
     rf"(?<=[_^])\s*(\\[dt]?frac\s*{GROUP}\s*{GROUP})": r"{\1}",
     rf"\\substack\s*\{{({SHALLOW}?)(?:,\s*)?\\\\({SHALLOW})\}}": r"{\1, \2}",
 }
+# What the physics package defines. A page's own macros of these names were written out first.
+PHYSICS = {
+    rf"\\abs\s*\{{({BALANCED})\}}": r"\\left| \1 \\right|",
+    rf"\\norm\s*\{{({BALANCED})\}}": r"\\left\\| \1 \\right\\|",
+    rf"\\pdv\s*\{{({BALANCED})\}}\{{({BALANCED})\}}(?!\{{)": r"\\frac{\\partial \1}{\\partial \2}",
+    rf"\\dv\s*\{{({BALANCED})\}}\{{({BALANCED})\}}": r"\\frac{\\mathrm{d} \1}{\\mathrm{d} \2}",
+}
 SIGNS = {
+    rf"\\m(left|right){END}": r"\\\1",
+    r"(?<![_^])\{\s*(\||\\mid|\\vert)\s*\}": r" \1 ",
     r"(?<![_^}a-z])\{\s*(=|\\[lg]eq?|\\neq?)\s*\}": r" \1 ",
     r"\\mid\s*\\mid(?![A-Za-z])": r"\\parallel ",
     r":\s*&\s*=": "& :=",
@@ -84,7 +109,7 @@ WORDS = {
 }
 USUAL = {
     re.compile(other): usual
-    for other, usual in (UNSEEN | SPACES | FONTS | OPERATORS | SCRIPTS | SIGNS | WORDS).items()
+    for other, usual in (UNSEEN | SPACES | FONTS | OPERATORS | PHYSICS | SCRIPTS | SIGNS | WORDS).items()
 }
 
 

@@ -83,11 +83,13 @@ BARE_WORDS = ("if", "when", "otherwise", "else", "where", "and", "or")
 SYNONYMS = {
     **dict.fromkeys((r"\uplus", r"\dot\cup", r"\dot{\cup}"), r"\sqcup"),
     **{r"\varnothing": r"\emptyset", r"\lnot": r"\neg", r"\backslash": r"\setminus"},
-    **dict.fromkeys((r"\le", r"\leq", r"\leqslant"), "≤"),
-    **dict.fromkeys((r"\ge", r"\geq", r"\geqslant"), "≥"),
+    **dict.fromkeys((r"\le", r"\leq", r"\leqq", r"\leqslant"), "≤"),
+    **dict.fromkeys((r"\ge", r"\geq", r"\geqq", r"\geqslant"), "≥"),
     **dict.fromkeys((r"\ne", r"\neq"), "≠"),
     **{r"\lt": "<", r"\gt": ">", r"\succcurlyeq": r"\succeq", r"\preccurlyeq": r"\preceq"},
-    **dict.fromkeys((r"\Leftrightarrow", r"\Longleftrightarrow"), r"\iff"),
+    **dict.fromkeys(
+        (r"\Leftrightarrow", r"\Longleftrightarrow", r"\leftrightarrow", r"\longleftrightarrow"), r"\iff"
+    ),
     **dict.fromkeys((r"\Rightarrow", r"\Longrightarrow"), r"\implies"),
     **dict.fromkeys((r"\Leftarrow", r"\Longleftarrow"), r"\impliedby"),
     **{r"\wedge": AND, r"\vee": OR, r"\rightarrow": r"\to", r"\colon": ":"},
@@ -138,7 +140,7 @@ RESPELT = {
     },
     **dict.fromkeys(("…", "⋯", "...", r"\hdots", r"\dotsb", r"\dotsc", r"\dotsm"), r"\cdots"),
     **{rf"\{letter}": rf"\mathbb{{{letter}}}" for letter in "RNZE"},
-    **{r"\mathds{1}": r"\mathbb{1}", r"\mathbbm{1}": r"\mathbb{1}", r"\pmb": r"\boldsymbol"},
+    **{r"\pmb": r"\boldsymbol", r"\coloneq": ":=", "，": ",", "。": "."},
     **{"<=": r"\le", ">=": r"\ge", "==": "=", "=>": r"\Rightarrow", "<=>": r"\Leftrightarrow"},
     **{
         r"\infin": r"\infty",
