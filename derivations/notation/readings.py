@@ -92,7 +92,7 @@ class Form(Enum):
     IMPLIED_RANGE = Row(
         "one range, or another",
         r"`\sum_i` runs over the range of whatever `i` subscripts. `\sum_{1 \le i, j \le k}` bounds both",
-        r"Two ranges, or none; `\sum_i u_{i+1}`; `\sum_{i=1} u_i`; `\sum_{i=n}^{1} u_i`",
+        r"Two ranges, or none; `\sum_i u_{i+1}`; `\sum_{i=1} u_i`; `\prod_{i=n}^{2} u_i`",
     )
     SECOND_USE = Row(
         "the index of a sum, or the same letter outside it",
@@ -214,8 +214,9 @@ class Form(Enum):
     )
     LAW_OF_A_VARIABLE = Row(
         "any function, or the density of a random variable",
-        r"Any function: nothing ties a declared `p` to a random `X`",
-        r"A step that fails, such as `\mathbb{E}[X] = \int x p(x) \,dx`",
+        r"Any function, unless a line `random X \sim p` ties the two",
+        r"A step that fails: `\mathbb{E}[X] = \int x p(x) \,dx` with no such line, and with one, "
+        "any that rests on `X` outside a plain mean",
     )
     LONG_DERIVATIVE = Row(
         "a derivative of one factor, or of several",

@@ -130,7 +130,7 @@ def test_a_textbook_form_has_its_value(definitions, formula, expected):
         (r"\mathbb{E}[Y \mid Z = 1] = 0", "the value of a real variable"),
         (r"\Pr(Y > 0 | Z = 1) = 0", "a probability given"),
         (r"\int_0^1 s \,\mathrm{d}F(s) = 0", "by a measure"),
-        (r"\min_{s \in \mathbb{R}} s^2 = 0", "an extreme at no named point"),
+        (r"\min_{s \in \mathbb{R}^d} s^T s = 0", "an extreme at no named point"),
     ],
 )
 def test_what_is_out_of_reach_is_refused_by_name(text, name):

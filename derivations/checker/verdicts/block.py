@@ -239,7 +239,8 @@ def check_form(lines: list[Line], fence: Place) -> bool:
     if found["source"] and not (found["name"] and found["show"]):
         raise NotationError("a cited fact needs a `name` and a `show`", found["source"][0].place)
     last_claim = max((line.place for line in found["show"] + found["refute"]), default=None)
-    late = [line for line in found["assume"] if found["refute"] and last_claim and line.place > last_claim]
+    hypotheses = found["assume"] + found["independent"] if found["refute"] else []
+    late = [line for line in hypotheses if last_claim and line.place > last_claim]
     if late:  # the counterexample need not meet it, though the page shows the two together
         raise NotationError(
             "this hypothesis comes after the slip that it would be about: move it up", late[0].place

@@ -67,7 +67,8 @@ def counterexample(
             found.update(entries(variable, letters[variable.name], point))
     for function in declared.functions:
         found.update(formulas(function, point) if function.name in names else ())
-    if random := {each.name: each.layout for each in variables if each.kind != "constant"}:
+    random = {each.name: each.layout for each in variables if each.kind != "constant"}
+    if not claim.free.isdisjoint(random):  # a mean under a density leaves no variable, and no table fits one
         table = Table(point, random)
         outcomes = [failure.indices[each.name] for each in claim.ranges if each[1:] == t.OUTCOMES]
         outcomes += [point[each.name, ()] for each in variables if each.domain.high == t.OUTCOMES[1]]

@@ -185,8 +185,7 @@ class Session:
         """A `refute` line holds if there is a counterexample at which both sides are defined."""
         report, doubt = self.reporter(link, "refute"), self.doubts()
         claim = link.claim
-        if isinstance(claim, Independent):
-            return report("unknown", "independence can only be assumed")
+        assert not isinstance(claim, Independent), "no step claims it"
         if isinstance(claim, Law):
             inner, goal = self.opened(claim, link.place)
             return inner.slip(goal)
@@ -205,8 +204,7 @@ class Session:
         report, claim = self.reporter(link, "show"), link.claim
         if doubt := self.doubts():
             return report("unknown", doubt)
-        if isinstance(claim, Independent):
-            return report("unknown", "independence can only be assumed")
+        assert not isinstance(claim, Independent), "no step claims it"
         if isinstance(claim, Law):
             inner, goal = self.opened(claim, link.place)
             return inner.trust(goal)

@@ -14,7 +14,7 @@ from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import UNIT, Array, ShapeError, build, linear_algebra
 from derivations.notation.meaning.context import Context
 from derivations.notation.meaning.conventions import Square
-from derivations.notation.meaning.names.calls.overloads import stem
+from derivations.notation.meaning.names.calls.subjects import stem
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import plain, tight, written

@@ -11,6 +11,7 @@ from derivations.notation.errors import NotationError
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import Array, ShapeError, scalar, within
 from derivations.notation.meaning.context import Context
+from derivations.notation.meaning.conventions import Conventions
 from derivations.notation.meaning.functions import ACTIVATIONS
 from derivations.notation.meaning.names.calls.subjects import stem, unstyled
 from derivations.notation.meaning.names.known import mentions, reached_by
@@ -20,6 +21,7 @@ from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import plain
 
 BY_ENTRY = (*ACTIVATIONS, "max", "min")
+NOT_ALGEBRAIC = s.Function | s.Call | s.Cases | s.Indicator | s.Constant
 CALL_COST = 40  # steps of work, beside the nodes that a call builds
 
 
@@ -38,18 +40,55 @@ def call(context: Context, syntax: s.Call) -> Array:
     arguments = [
         (context.family if name in function.pinned else context.array_or_set)(each) for name, each in pairs
     ]
-    strict = replace(context, is_strict=True)
+    strict, arguments = replace(context, is_strict=True), with_shaped_zeros(context, syntax, arguments)
     try:
         return as_a_whole(strict, syntax, function, arguments)
     except CallError:
-        shaped = [shaped_zero(*pair, function) for pair in zip(arguments, function.parameters, strict=True)]
-        if shaped != arguments:
-            return unfold(context, syntax, shaped)
-        if found := entry_by_entry(strict, syntax, arguments, partial(unfold, strict, syntax)):
-            return found
+        trace = Trace()
+        trial = replace(strict, trace=trace)
+        if found := entry_by_entry(trial, syntax, arguments, partial(unfold, trial, syntax)):
+            check_no_matrix_function(syntax, function, arguments[-1])
+            if layout_at(context, syntax, arguments) != "":
+                context.trace.absorb(trace)
+                return found
+            if not array_named(function, function.parameters[-1]):
+                raise TwoReadingsError(Form.DOT, syntax.place, "u^T v", r"u \odot v") from None
         if context.is_strict:
             raise
     return unfold(context, syntax, arguments)
+
+
+def check_no_matrix_function(call: s.Call, function: Formula, array: Array) -> None:
+    """Of a square matrix, a polynomial or an F(A) may be built from its products, not its entries."""
+    is_like_an_activation = any(isinstance(each, NOT_ALGEBRAIC) for each in s.walk(function.body))
+    if array.is_square and (function.parameters[-1].isupper() or not is_like_an_activation):
+        raise TwoReadingsError(Form.ENTRYWISE, call.place, f"{call.shown}(A_{{ij}})", "A^2 + I")
+
+
+def layout_at(context: Context, syntax: s.Call, arguments: Sequence[Array]) -> str | None:
+    """That of its value, if it has one under no convention. The trial leaves no record."""
+    with suppress(NotationError, ShapeError):
+        trial = replace(context, trace=Trace(), conventions=Conventions(), is_strict=False)
+        return arrays.collapsed(unfold(trial, syntax, arguments)).layout
+    return None
+
+
+def array_named(function: Formula, parameter: str) -> Array | None:
+    """The column or the matrix that has the parameter's name."""
+    namesake = function.scope.get(parameter)
+    return namesake.array if isinstance(namesake, Value) and namesake.array.layout else None
+
+
+def with_shaped_zeros(context: Context, syntax: s.Call, arguments: list[Array]) -> list[Array]:
+    """A 0 is the zero of the array that its parameter is named after, unless it is the 0 of σ(0)."""
+    function = context.scope[syntax.name]
+    assert isinstance(function, Formula)
+    shaped = shaped_zeros(function, syntax, arguments)
+    if shaped == arguments or any(map(is_bold_zero, syntax.arguments)):
+        return shaped
+    as_arrays, as_written = (layout_at(context, syntax, each) for each in (shaped, arguments))
+    takes_a_number = as_written == "" and as_arrays != ""
+    return arguments if takes_a_number or (as_arrays is None and as_written) else shaped
 
 
 def with_functions(context: Context, syntax: s.Call) -> tuple[Context, s.Call]:
@@ -76,8 +115,7 @@ def as_a_whole(context: Context, syntax: s.Call, function: Formula, arguments: S
     trace = Trace()
     whole = unfold(replace(context, trace=trace), syntax, arguments)
     context.trace.absorb(trace)
-    namesake = function.scope.get(function.parameters[-1])
-    is_for_arrays = isinstance(namesake, Value) and namesake.array.layout
+    is_for_arrays = array_named(function, function.parameters[-1])
     is_size = Form.BARS in trace.choices.values() and function.parameters[-1].islower()  # as in |t|
     mixes_entries = Form.DOT in trace.choices.values() or (
         arguments[-1].is_square and (is_size or is_activation(function))
@@ -86,6 +124,10 @@ def as_a_whole(context: Context, syntax: s.Call, function: Formula, arguments: S
     if mixes_entries and not is_for_arrays and entry_by_entry(context, syntax, arguments, of_numbers):
         products = ("A B", r"A \odot B") if arguments[-1].is_square else ("u^T v", r"u \odot v")
         raise TwoReadingsError(Form.DOT, syntax.place, *products)
+    is_constant = len(arguments) == 1 and not mentions(function.body, function.parameters[0])
+    if is_constant and arguments[0].layout in ("r", "c") and not is_for_arrays and not whole.layout:
+        rewritings = plain(function.body), rf"({plain(function.body)}) \mathbf{{1}}"
+        raise TwoReadingsError(Form.ENTRYWISE, syntax.place, *rewritings)
     return whole
 
 
@@ -106,12 +148,20 @@ def is_activation(function: Formula) -> bool:
     )
 
 
-def shaped_zero(argument: Array, parameter: str, function: Formula) -> Array:
-    """A 0 that does not fit as a number may be the zero of the array that its parameter is named after."""
-    namesake = function.scope.get(parameter)
-    if isinstance(namesake, Value) and namesake.array.layout in ("r", "rc"):
-        return arrays.fit(argument, namesake.array)
-    return argument
+def shaped_zeros(function: Formula, syntax: s.Call, arguments: Sequence[Array]) -> list[Array]:
+    """Where no array has its parameter's name, a bold zero is a column of whatever size it meets."""
+    shaped = []
+    for parameter, written, argument in zip(function.parameters, syntax.arguments, arguments, strict=True):
+        namesake = array_named(function, parameter)
+        if namesake and namesake.layout in ("r", "rc"):
+            shaped.append(arrays.fit(argument, namesake))
+        else:
+            shaped.append(arrays.zeros() if is_bold_zero(written) else argument)
+    return shaped
+
+
+def is_bold_zero(syntax: s.Node) -> bool:
+    return isinstance(syntax, s.Constant) and syntax.name == "zeros"
 
 
 def entry_by_entry(

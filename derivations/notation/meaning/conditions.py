@@ -1,5 +1,6 @@
 """The meaning of conditions and of sets. A condition is 1 or 0, and a set is a column of those."""
 
+from fractions import Fraction
 from itertools import pairwise
 
 from derivations.notation import tree as t
@@ -7,6 +8,7 @@ from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import SET, Array, coefficients, size
 from derivations.notation.meaning.context import Context
+from derivations.notation.meaning.scope import Scope, Value
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.conditions import is_listed
 from derivations.notation.syntax.writer import written
@@ -59,7 +61,7 @@ def as_set(context: Context, syntax: s.Node) -> Array:
 
 def span(context: Context, syntax: s.Span) -> Array:
     low, high = (arrays.tidy_size(context.integer(end)) for end in (syntax.low, syntax.high))
-    return arrays.build(SET, (forwards((low, high), syntax.place),), lambda _: t.ONE)
+    return arrays.build(SET, (forwards(context.scope, (low, high), syntax.place),), lambda _: t.ONE)
 
 
 def listed(context: Context, syntax: s.Brackets) -> Array:
@@ -81,14 +83,25 @@ def holds(members: Array, number: t.Expr) -> t.Expr:
     return t.Cases((inside, t.ONE - inside), (members.entry(number), t.ZERO))
 
 
-def forwards(limits: t.Axis, place: Place) -> t.Axis:
+def forwards(scope: Scope, limits: t.Axis, place: Place) -> t.Axis:
     """Anything holds over an empty range, so one that is written backwards is refused."""
     low, high = limits
     length = coefficients(high - low)
     constant = length.pop("", 0)
     slopes = [slope for slope in length.values() if slope]
-    if all(slope < 0 for slope in slopes) and constant + sum(slopes) < bool(slopes):
+    is_never_long = all(slope < 0 for slope in slopes) and constant + sum(slopes) < bool(slopes)
+    if is_never_long or counts_down(scope, limits):
         raise NotationError(
             f"the range {size(limits)} is empty or runs backwards: write its low end first", place
         )
     return limits
+
+
+def counts_down(scope: Scope, limits: t.Axis) -> bool:
+    """Whether large sizes put its ends in the wrong order, as in n - 1..1, or n..k with k inside 1..n."""
+    low, high = limits
+    values = {name: value for name in (high - low).free if isinstance(value := scope.get(name), Value)}
+    middles = {name: t.Add(value.span) * Fraction(1, 2) for name, value in values.items() if value.span}
+    length = coefficients(t.substitute(high - low, middles))
+    slopes = {term: slope for term, slope in length.items() if slope and isinstance(term, t.Expr)}
+    return bool(slopes) and all(slope < 0 and term.free <= scope.keys() for term, slope in slopes.items())

@@ -36,6 +36,10 @@ class Origin(Enum):
     ZERO = "a list with dots counts its entries from 0"
 
 
+class Zeros(Enum):
+    MATRIX = "a bold zero after a matrix is a matrix"
+
+
 class TwoRows(Enum):
     BINOMIAL = "two whole numbers, one above the other, are a binomial coefficient"
 

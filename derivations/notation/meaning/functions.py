@@ -8,7 +8,7 @@ from derivations.notation.meaning import arrays, chance
 from derivations.notation.meaning.arrays import Array, ShapeError, linear_algebra
 from derivations.notation.meaning.conditions import as_set
 from derivations.notation.meaning.context import Context
-from derivations.notation.meaning.names.calls.overloads import stem
+from derivations.notation.meaning.names.calls.subjects import stem
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.conditions import is_listed
@@ -47,15 +47,15 @@ def function(context: Context, syntax: s.Function) -> Array | t.Expr:
                 rf"`\{syntax.name}` takes at least 2 expressions: or write `\{syntax.name}_k z_k`"
             )
         case "positive part", (argument,):
-            if context.array(argument).layout not in ("", "r"):
+            if (array := context.array(argument)).layout not in ("", "r"):
                 raise ShapeError("a pseudoinverse is out of the checker's reach")
-            return context.array(argument).map(lambda entry: t.Max(entry, t.ZERO))
+            return array.map(lambda entry: t.Max(entry, t.ZERO))
         case "det", (argument,):
             return linear_algebra.determinant(context.array(argument))
         case "tr", (argument,):
-            return linear_algebra.trace(context.array(argument))
+            return linear_algebra.trace(as_an_array(context, argument))
         case "inner", (left, right):
-            return linear_algebra.inner(context.array(left), context.array(right))
+            return linear_algebra.inner(as_an_array(context, left), as_an_array(context, right))
         case "diag", (argument,):
             return diagonal(context.array(argument))
         case "diag", entries:
@@ -68,7 +68,8 @@ def function(context: Context, syntax: s.Function) -> Array | t.Expr:
 
 
 def each_entry(context: Context, name: str, argument: s.Node, change: Callable[[t.Expr], t.Expr]) -> Array:
-    array = arrays.collapsed(context.array(argument))
+    array = arrays.zeros() if argument == s.Constant(argument.place, "zeros") else context.array(argument)
+    array = arrays.collapsed(array)
     array.ranges()
     if array.is_square and name not in ACTIVATIONS:
         of_entry = rf"\{name}{{({tight(argument)}_{{ij}})}}"
@@ -113,8 +114,16 @@ def bars(context: Context, syntax: s.Bars) -> t.Expr:
     return t.Abs(array.scalar)
 
 
+def as_an_array(context: Context, syntax: s.Node) -> Array:
+    """What stands in a norm, a trace or the like. A function that holds one takes no array entry by entry."""
+    array = context.array(syntax)
+    if context.is_strict and not array.layout and not array.entry.free.isdisjoint(context.passed):
+        raise ShapeError("expected a column or a matrix here, not a number")
+    return array
+
+
 def norm(context: Context, syntax: s.Norm, is_squared: bool = False) -> t.Expr:
-    array, which = context.array(syntax.body), syntax.which
+    array, which = as_an_array(context, syntax.body), syntax.which
     if syntax.order:
         return other_norm(context, array, syntax.order)
     if array.layout == "rc" and is_squared and not which:

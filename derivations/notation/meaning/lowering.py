@@ -20,7 +20,7 @@ from derivations.notation.meaning import (
 )
 from derivations.notation.meaning.arrays import Array, ShapeError, blocks, linear_algebra
 from derivations.notation.meaning.context import Context
-from derivations.notation.meaning.conventions import Origin
+from derivations.notation.meaning.conventions import Origin, Zeros
 from derivations.notation.meaning.derivatives.points import evaluated
 from derivations.notation.meaning.derivatives.slopes import slope
 from derivations.notation.meaning.names.known import core
@@ -138,7 +138,7 @@ def multiplied(context: Context, syntax: s.Factors) -> Array:
     syntax, factors = lowered_factors(context, syntax)
     check_means(syntax, factors)
     doubt_operators(context, syntax)
-    factors = with_zero_vectors(syntax, factors)
+    factors = with_zero_vectors(context, syntax, factors)
     syntax = replace(syntax, signs=tuple(broadcasting.plain_signs(context, syntax, factors)))
     return product(context, broadcasting.with_entrywise_slopes(context, syntax, factors), factors)
 
@@ -158,10 +158,9 @@ def lowered_factors(context: Context, syntax: s.Factors) -> tuple[s.Factors, lis
     return s.Factors(syntax.place, tuple(parts), tuple(signs)), listings.with_matrices(context, parts, values)
 
 
-def with_zero_vectors(syntax: s.Factors, factors: list[Array]) -> list[Array]:
-    r"""The bold zero of `\mathbf{0}^T u`, `u^T \mathbf{0}` or `\mathbf{0} \cdot u` is a vector."""
-    found, zero = [*factors], s.Constant(syntax.place, "zeros")
-    zeros = arrays.build("r", (arrays.UNSIZED,), lambda _: t.ZERO)
+def with_zero_vectors(context: Context, syntax: s.Factors, factors: list[Array]) -> list[Array]:
+    r"""The bold zero of `\mathbf{0}^T u`, `A \mathbf{0}` or `\mathbf{0} \cdot u` is a vector."""
+    found, zero, zeros = [*factors], s.Constant(syntax.place, "zeros"), arrays.zeros()
     for at, ((one, other), (left, right)) in enumerate(
         zip(pairwise(syntax.factors), pairwise(factors), strict=True)
     ):
@@ -170,8 +169,10 @@ def with_zero_vectors(syntax: s.Factors, factors: list[Array]) -> list[Array]:
             found[at] = linear_algebra.transpose(zeros)
         elif one == zero and is_dot and right.layout == "r":
             found[at] = zeros
-        elif other == zero and (left.layout == "c" or (is_dot and left.layout == "r")):
-            found[at + 1] = zeros
+        elif other == zero:
+            is_acted_on = left.layout == "rc" and not context.conventions.answer(Zeros)
+            if is_acted_on or left.layout == "c" or (is_dot and left.layout == "r"):
+                found[at + 1] = zeros
     return found
 
 

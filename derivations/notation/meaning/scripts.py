@@ -95,6 +95,8 @@ def sized(context: Context, syntax: s.Entry) -> Array | t.Expr | None:
 def shape_in(context: Context, below: tuple[s.Node, ...]) -> tuple[t.Axis, ...]:
     r"""The axes that a subscript `m \times n` gives."""
     match below:
+        case (s.Brackets(_, parts),):
+            return shape_in(context, parts)
         case (s.Factors(_, sizes, ("", r"\times")),):
             return tuple((t.ONE, arrays.tidy_size(context.integer(size))) for size in sizes)
     return ()
@@ -188,7 +190,7 @@ def power(context: Context, syntax: s.Power) -> Array | t.Expr:
     if isinstance(norm := s.bare(syntax.base), s.Norm):
         exponent = context.number(syntax.exponent)
         if norm.order == syntax.exponent:
-            return functions.sum_of_powers(context.array(norm.body), exponent)
+            return functions.sum_of_powers(functions.as_an_array(context, norm.body), exponent)
         return power_of_number(functions.norm(context, norm, exponent == t.Number(2)), exponent)
     array, exponent = context.array(syntax.base), context.number(syntax.exponent)
     inverts = exponent in (t.Number(-1), -t.ONE)
@@ -248,7 +250,7 @@ def check_not_an_entry(context: Context, base: s.Node, whole: s.Power | s.Transp
 def doubt_power_of_entry(context: Context, syntax: s.Power) -> None:
     """Most books mean the entry's square by A^2_{ij}, but some mean an entry of A^m by A^m_{ij}."""
     entry, whole = syntax.base, s.whole(syntax.base)
-    if isinstance(entry, s.Entry) and isinstance(whole, s.Variable) and context.family(whole).is_square:
+    if isinstance(entry, s.Entry) and not isinstance(whole, s.Constant) and context.family(whole).is_square:
         of_the_matrix = replace(entry, base=replace(syntax, base=entry.base))
         of_the_entry = f"({written(entry)})^{{{plain(syntax.exponent)}}}"
         if isinstance(syntax.exponent, s.Negated):
@@ -278,9 +280,10 @@ def transposed(context: Context, syntax: s.Transposed) -> Array | t.Expr:
         )
     if has_t:
         raise TwoReadingsError(Form.TRANSPOSE, syntax.place, *rewritings)
-    if syntax.inverts or (syntax.is_letter and not could_be_transposed and "T" not in context.scope):
+    is_a_function = named_t and not isinstance(named_t, Value)
+    if syntax.inverts or (syntax.is_letter and not could_be_transposed and not is_a_function):
         raise ShapeError(r"a number has no transpose: for a power, add `let T \in \mathbb{N}`")
-    return scalar(array.scalar)
+    return scalar(functions.as_an_array(context, base).scalar)
 
 
 def stands_for_an_array(context: Context, syntax: s.Node) -> bool:

@@ -8,7 +8,7 @@ from derivations.notation import tree as t
 from derivations.notation.meaning import arrays, conditions
 from derivations.notation.meaning.arrays import Array, ShapeError, coefficients, scalar
 from derivations.notation.meaning.context import Context
-from derivations.notation.meaning.names.known import mentions
+from derivations.notation.meaning.names.known import INDEX_LETTERS, mentions
 from derivations.notation.meaning.scope import Value
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
@@ -17,8 +17,9 @@ from derivations.notation.syntax.writer import written
 
 def big(context: Context, syntax: s.Big) -> Array:
     indices = {name: t.Symbol(t.fresh(name), (), True) for name in syntax.indices}
-    bound = {name: Value(scalar(at), span=declared_span(context, name)) for name, at in indices.items()}
-    inner = context.inside({**context.scope, **bound})
+    inner = context
+    for name, index in indices.items():
+        inner = inner.binding(name, Value(scalar(index), span=declared_span(context, name)))
     terms = inner.array(syntax.body)
     if any(at.name in limit.free for at in indices.values() for axis in terms.axes for limit in axis):
         raise ShapeError("the terms must all have one shape")
@@ -84,12 +85,15 @@ def limits(context: Context, syntax: s.Big, name: str, index: t.Symbol, term: t.
     """Those that are written, or else those of whatever the index subscripts."""
     if syntax.low:
         low, high = context.integer(syntax.low), context.integer(syntax.high or syntax.low)
-        if low.free and high in (t.ZERO, t.ONE):  # a reader would count down, and not find it empty
+        is_down_to_one = low.free and high in (t.ZERO, t.ONE)
+        if is_down_to_one or conditions.counts_down(context.scope, (low, high)):  # no reader finds it empty
             upwards = replace(syntax, low=syntax.high, high=syntax.low)
             raise TwoReadingsError(Form.IMPLIED_RANGE, syntax.place, written(upwards), "0")
         return low, high
     found = [*dict.fromkeys(subscripted_by(index, term))] or [*dict.fromkeys(equated(context, index, term))]
-    found = found or [declared_span(context, name)]
+    own = declared_span(context, name)
+    is_of_values = own and not syntax.high and name not in INDEX_LETTERS  # as a sum over a label z is
+    found = [*dict.fromkeys([*found, own])] if is_of_values else found or [own]
     if syntax.high:
         found = [*dict.fromkeys(axis and (axis[0], context.integer(syntax.high)) for axis in found)]
     axes = [axis for axis in found if axis]
@@ -119,12 +123,12 @@ def is_hidden(context: Context, size: str) -> bool:
 def check_within(context: Context, syntax: s.Big, name: str, axis: t.Axis) -> None:
     r"""The bound of `\sum_{i \le n + 1}` must not pass the end of the range that the subscripts imply."""
     match syntax.condition:
-        case s.Relation(_, (s.Variable(_, index), bound), ("≤" | "≥" as sign,)) if index == name:
+        case s.Relation(_, (s.Variable(_, index), bound), ("≤" | "≥" | "<" | ">" as sign,)) if index == name:
             if any(mentions(bound, each) for each in syntax.indices):
                 return
             end = context.number(bound)
-            excess = coefficients(end - axis[1] if sign == "≤" else axis[0] - end)
-            if excess.pop("", 0) >= 1 and not any(excess.values()):
+            excess = coefficients(end - axis[1] if sign in "<≤" else axis[0] - end)
+            if excess.pop("", 0) > (sign in "<>") and not any(excess.values()):
                 raise ShapeError(f"this passes the end of {span(axis)}, the range of `{name}`")
 
 

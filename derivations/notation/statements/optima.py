@@ -96,6 +96,8 @@ def is_extreme(theory: Theory, tokens: list[Token]) -> bool:
         return False
     script = cursor.scripts()[0]
     has_reals = any(pair in ((r"\in", r"\mathbb{R}"), (r"\in", "(")) for pair in pairwise(texts(script)))
+    is_closed = texts(script[1:3]) == [r"\in", "["] and "," in texts(script)
+    has_reals |= is_closed and script[0].text not in v.COUNTERS
     first = next((at for at, token in enumerate(script) if starts_name(token)), None)
     name = (
         name_at(Cursor(script[first:], script[0].place), lambda run: parse(run, run[0].place))

@@ -13,14 +13,14 @@ from derivations.notation.statements.relations import related
 from derivations.notation.statements.theory import Theory
 from derivations.notation.syntax.conditions import check_counts_by_one
 from derivations.notation.syntax.cursor import Cursor, texts
+from derivations.notation.syntax.integrals import HIGHEST, LOWEST
 from derivations.notation.syntax.names import starts_name
 from derivations.notation.syntax.parser import parse
 from derivations.notation.text import vocabulary as v
-from derivations.notation.text.tokens import Token, partner, split
+from derivations.notation.text.tokens import Token, is_bracketed, split
 
 NUMBERS = {r"\mathbb{R}": Domain(), r"\mathbb{N}": Domain(True, t.ONE), r"\mathbb{Z}": Domain(True)}
 ORDERS = ("<", "≤", ">", "≥")
-INFINITE = ([r"\infty"], ["+", r"\infty"], ["-", r"\infty"])
 
 
 class Region(NamedTuple):
@@ -82,10 +82,10 @@ def region(theory: Theory, tokens: list[Token], place: Place) -> Region:
         cursor.fail(r"expected a set, such as `\mathbb{R}^d`, `\mathbb{N}`, `1..n`, `[0, 1]` or `\{0, 1\}`")
     below, above = cursor.scripts()
     cursor.finish()
-    if texts(below) in ([">", "0"], ["≥", "0"]):
-        found = found._replace(bounds=(*found.bounds, (below[0].text, t.ZERO)))
-    elif texts(below) == ["0"] and found.domain == NUMBERS[r"\mathbb{N}"]:
+    if texts(below) in (["0"], ["≥", "0"]) and found.domain == NUMBERS[r"\mathbb{N}"]:
         found = Region(Domain(True, t.ZERO))
+    elif texts(below) in ([">", "0"], ["≥", "0"]):
+        found = found._replace(bounds=(*found.bounds, (below[0].text, t.ZERO)))
     elif below or texts(above[-1:]) in (["+"], ["*"]):
         plain = r"`\mathbb{N}` or `\mathbb{N}_0`" if found.domain.integer else r"`\mathbb{R}_{>0}`"
         cursor.fail(f"authors differ on whether this holds 0: write {plain}, or use `assume`", place)
@@ -122,10 +122,10 @@ def named(theory: Theory, tokens: list[Token]) -> Region:
 
 def interval(theory: Theory, opener: Token, inside: list[Token], closer: Token) -> Region:
     ends = split(inside, ",")[0]
-    if len(ends) != 2:
+    if len(ends) != 2 or texts(ends[0]) in HIGHEST or texts(ends[1]) in LOWEST:
         raise NotationError("write an interval as `[0, 1]` or `(0, \\infty)`", opener.place)
     relations = ">" if opener.text == "(" else "≥", "<" if closer.text == ")" else "≤"
-    finite = ((sign, end) for sign, end in zip(relations, ends, strict=True) if texts(end) not in INFINITE)
+    finite = (each for each in zip(relations, ends, strict=True) if texts(each[1]) not in LOWEST + HIGHEST)
     return Region(Domain(), (), tuple((sign, theory.number(end, opener.place)) for sign, end in finite))
 
 
@@ -139,7 +139,7 @@ def listed(theory: Theory, tokens: list[Token], place: Place) -> Domain:
         raise NotationError(r"write a range as `1..n` or `\{1, \dots, n\}`", place)
     if len(firsts) == 1:
         check_counts_by_one(parse(firsts[0], place), parse(last, place))
-    return Domain(True, *forwards((values[0], theory.integer(last, place)), place))
+    return Domain(True, *forwards(theory.scope, (values[0], theory.integer(last, place)), place))
 
 
 def member(theory: Theory, tokens: list[Token], place: Place) -> t.Expr:
@@ -150,9 +150,9 @@ def member(theory: Theory, tokens: list[Token], place: Place) -> t.Expr:
 
 
 def axis(theory: Theory, tokens: list[Token], place: Place) -> t.Axis:
-    if texts(tokens[:1]) == ["("] and partner(tokens, 0) == len(tokens) - 1:
+    if is_bracketed(tokens):
         tokens = tokens[1:-1]
     *low, high = (theory.integer(run, place) for run in split(tokens, "..")[0])
     if len(low) > 1:
         raise NotationError("write a range as `0..d`", place)
-    return forwards((low[0] if low else t.ONE, high), tokens[0].place)
+    return forwards(theory.scope, (low[0] if low else t.ONE, high), tokens[0].place)

@@ -14,7 +14,8 @@ from derivations.notation.meaning.conventions import Conventions
 from derivations.notation.meaning.lowering import lower
 from derivations.notation.meaning.names.known import Known
 from derivations.notation.meaning.names.resolver import resolve
-from derivations.notation.meaning.scope import Arbitrary, Formula, Scope, Trace, Value, keys_of
+from derivations.notation.meaning.scope import Arbitrary, Caveat, Formula, Scope, Trace, Value, keys_of
+from derivations.notation.statements.densities import Density
 from derivations.notation.syntax.nodes import Node
 from derivations.notation.syntax.parser import parse
 from derivations.notation.text.phrases import Phrase, with_phrases
@@ -34,6 +35,7 @@ class Theory:
 
     `freed` holds the declared variables that a `for` or an `\\arg\\min` has taken over for one line.
     `best_points` pairs each point that is assumed to be best with its objective, as if they were equal.
+    `caveats` are those of the hypotheses, on which any counterexample rests.
     `extremes` holds each `\\min` over the reals that was defined, by the tokens of its head.
     """
 
@@ -42,6 +44,8 @@ class Theory:
     hypotheses: tuple[Link, ...] = ()
     freed: Mapping[Value, Value] = field(default_factory=dict)
     best_points: tuple[Link, ...] = ()
+    densities: tuple[Density, ...] = ()
+    caveats: tuple[Caveat, ...] = ()
     extremes: Mapping[tuple[str, ...], Extreme] = field(default_factory=dict)
     phrases: tuple[Phrase, ...] = ()
     conventions: Conventions = field(default_factory=Conventions, compare=False)

@@ -181,9 +181,13 @@ def check_sums(theory: Theory, hidden: Iterable[tuple[str, frozenset[str]]], pla
 
 
 def ties(theory: Theory) -> list[Claim]:
-    r"""The equations that are assumed, and one that ties the y of `y = \arg\min f` to all that f holds."""
+    r"""The equations that are assumed, and one that ties the y of `y = \arg\min f` to all that f holds.
+
+    Likewise a random variable is tied to the parameters of its density.
+    """
     best = (link.claim for link in theory.best_points if isinstance(link.claim, Claim))
-    return [*equations(link.claim for link in theory.hypotheses), *best]
+    laws = (Claim(t.Symbol(name), "=", each.mean(t.ONE)) for each in theory.densities for name in each.names)
+    return [*equations(link.claim for link in theory.hypotheses), *best, *laws]
 
 
 def equations(propositions: Iterable[Proposition]) -> Iterator[Claim]:
@@ -194,10 +198,12 @@ def equations(propositions: Iterable[Proposition]) -> Iterator[Claim]:
 
 
 def is_idle(equation: Claim) -> bool:
-    """One that recalls a definition ties nothing. One about a derivative says where it is flat."""
-    return equation.left == equation.right or any(
-        isinstance(each, t.Derivative) for each in t.walk(equation.gap)
-    )
+    """One that recalls a definition ties nothing. One about a derivative says where it is flat,
+    unless it gives the slope a name.
+    """
+    left, right = equation.left, equation.right
+    has_a_slope = any(isinstance(each, t.Derivative) for each in t.walk(equation.gap))
+    return left == right or (has_a_slope and not lone_name(left, right) and not lone_name(right, left))
 
 
 def moved_by(theory: Theory, assumed: list[Claim], derivative: Differentiation) -> set[str]:

@@ -95,9 +95,8 @@ class Parser(Cursor):
             sized = rf"\right {token.text}" if r"\right" in token.shown else None
             return self.closer in (token.text, sized) and not OPENING.search(token.shown)
         start = self.position + (token.text in v.TIMES)
-        command, *scripts = texts(self.tokens[start : start + 4]) or [""]
-        below = [text for text in scripts[1:] if text != "{"] if scripts[:1] == ["_"] else []
-        rebinds = command in BIG and any(index in self.open_indices for index in below[:1])
+        command, *scripts = texts(self.tokens[start : start + 5]) or [""]
+        rebinds = command in BIG and first_index(scripts) in self.open_indices
         return token.text in ENDS or token.nesting < 0 or rebinds or v.FUNCTIONS.get(command) in until
 
     def neighbour(self, before: list[s.Node]) -> s.Node:
@@ -301,6 +300,16 @@ class Parser(Cursor):
             rewritings = f"({command.text}({inside})) ...", f"{command.text}({inside} ...)"
             raise TwoReadingsError(Form.BRACES, brace.place, *rewritings)
         return operand
+
+
+def first_index(scripts: list[str]) -> str:
+    """The letter that starts the script below an operator, unless a mark makes it another name."""
+    match scripts:
+        case ["_", "{", _, "'" | "_" | "^", *_]:
+            return ""
+        case ["_", "{", letter, *_] | ["_", letter, *_]:
+            return letter
+    return ""
 
 
 def check_no_gap(command: Token, operand: list[Token]) -> None:

@@ -46,7 +46,7 @@ def with_no_body(command: Token, below: list[Token], above: list[Token], parse: 
             big = replace(big, low=members.low, high=members.high)
         else:
             big = replace(big, members=members)
-        if clauses and big.operator != "set" and binds_another(clauses[0], letters):
+        if clauses and big.operator != "set" and binds_another(clauses[0], letters, bool(above)):
             rest = below[next(at for at, token in enumerate(below) if token is clauses[0][0]) :]
             return replace(over(big, letters, parse), body=with_no_body(command, rest, above, parse))
     if high and not big.low and any(split(clause, "=")[1] for clause in clauses):
@@ -86,11 +86,12 @@ def check_shared_bound(command: Token, letters: list[list[Token]], clauses: list
                 raise TwoReadingsError(Form.IMPLIED_RANGE, command.place, *rewritings)
 
 
-def binds_another(clause: list[Token], letters: list[list[Token]]) -> bool:
+def binds_another(clause: list[Token], letters: list[list[Token]], has_an_end: bool) -> bool:
     r"""As the `j \in T` of `i \in S, j \in T` does, and the `1 \le j \le n` after a `1 \le i \le n`."""
     sides, signs = split(clause, *v.VERBS)
     is_between = texts(signs) == ["≤", "≤"] and all(token.is_number for token in sides[0])
-    subject = sides[1] if is_between else sides[0] if texts(signs) == [r"\in"] else []
+    starts = has_an_end and texts(signs) == ["="] and texts(sides[1]) in (["0"], ["1"])  # as in i = 1, j = 1
+    subject = sides[1] if is_between else sides[0] if starts or texts(signs) == [r"\in"] else []
     return len(subject) == 1 and texts(subject) not in map(texts, letters)
 
 

@@ -10,22 +10,13 @@ from itertools import pairwise
 from derivations.notation.errors import NotationError
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.text import vocabulary as v
-from derivations.notation.text.tokens import Token, argument_end, latex, partner, split
+from derivations.notation.text.tokens import Token, argument_end, latex, made, partner, split
 
 STYLES = v.ACCENTS | v.FONTS
 ARGUMENTS = {r"\frac": 2, r"\binom": 2, **dict.fromkeys(("^", "_", r"\sqrt", r"\begin{array}", *STYLES), 1)}
 SCRIPTS = ("^", "_", "'", "!")
-OPERATORS = (
-    r"\sum",
-    r"\prod",
-    r"\frac",
-    r"\nabla",
-    r"\partial",
-    "/",
-    *v.FUNCTIONS,
-    *v.EXPECTATIONS,
-    *v.OPTIMA,
-)
+BEST = (*v.OPTIMA, r"\min", r"\max", r"\inf", r"\sup")  # over the reals, each takes the rest of its side
+OPERATORS = (r"\sum", r"\prod", r"\frac", r"\nabla", r"\partial", "/", *v.FUNCTIONS, *v.EXPECTATIONS, *BEST)
 BETWEEN_TERMS = ("", "+", ",", ";", "&", "\\\\", *v.BARS, *v.VERBS)
 
 
@@ -43,7 +34,9 @@ def as_printed(tokens: Sequence[Token]) -> list[Token]:
             else:
                 if not is_an_operand(kept, inside, following):
                     check_grouping(token, inside, kept[-1:], following)
-                kept += in_brackets(token, inside) if ends_an_operator(token, inside, following) else inside
+                is_divisor = token.shown != "{" and [each.text for each in kept[-1:]] == ["/"]
+                is_closed = inside and (is_divisor or ends_an_operator(token, inside, following))
+                kept += in_brackets(token, inside) if is_closed else inside
         else:
             kept.append(token)
         after_function = token.text in v.FUNCTIONS or (after_function and (owed > 0 or token.text in "^_"))
@@ -63,7 +56,7 @@ def ends_an_operator(brace: Token, inside: list[Token], following: Sequence[Toke
     operators = split(inside, *OPERATORS)[1]
     if brace.shown == "{" or not operators or is_one_operator(inside):
         return False
-    takes_terms = operators[0].text in v.OPTIMA and any(token.text in ("+", "-") for token in following)
+    takes_terms = operators[0].text in BEST and any(token.text in ("+", "-") for token in following)
     return takes_terms or not ends_a_term(following)
 
 
@@ -80,7 +73,7 @@ def ends_a_term(following: Sequence[Token]) -> bool:
 
 
 def in_brackets(brace: Token, inside: list[Token]) -> list[Token]:
-    return [Token("(", "(", brace.place), *inside, Token(")", ")", inside[-1].place)]
+    return [made("(", brace), *inside, made(")", inside[-1])]
 
 
 def is_one_symbol(tokens: Sequence[Token]) -> bool:
@@ -141,7 +134,7 @@ def each_in_font(font: Token, tokens: list[Token]) -> list[Token]:
     while position < len(tokens):
         token = tokens[position]
         end = argument_end(tokens, position + 1) if token.text in ("^", "_") else position + 1
-        kept += [font, token] if token.is_letter else tokens[position:end]
+        kept += [font, token] if token.is_letter or token.text in ("0", "1") else tokens[position:end]
         position = end
     return kept
 

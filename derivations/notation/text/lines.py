@@ -12,10 +12,10 @@ from derivations.notation.text.fences import Fence
 from derivations.notation.text.macros import Macro
 from derivations.notation.text.provisos import without_provisos
 from derivations.notation.text.quantifiers import with_ranges
-from derivations.notation.text.remarks import SUPPOSES
+from derivations.notation.text.remarks import NARROWS, SUPPOSES
 from derivations.notation.text.rows import check_indented, joined, with_arrows, with_conclusions
 from derivations.notation.text.tokenizer import tokenize, without_words
-from derivations.notation.text.tokens import Token, split
+from derivations.notation.text.tokens import Token, made, split
 from derivations.notation.text.vocabulary import CONNECTIVES, NEW_CHAIN, SYNONYMS, VERBS
 
 KEYWORDS = (
@@ -86,9 +86,10 @@ def unwrap(line: Line) -> None:
         tokens, line.conditions, provisos = without_provisos(with_conclusions(with_arrows(tokens)))
     line.tokens, reasons = joined(tokens)
     reasons |= provisos
-    if line.keyword in ("let", "random", "independent", "assume"):
+    if line.keyword not in ("show", "refute"):
         for place, words in sorted((reasons | tagged).items()):  # here they are more likely to narrow it
-            if place in reasons or SUPPOSES.search(words):
+            is_unchecked = place in reasons and line.keyword in ("let", "random", "independent", "assume")
+            if is_unchecked or SUPPOSES.search(words) or NARROWS.match(words):
                 raise TwoReadingsError(Form.WORDS, place, f"# {words}", "assume ...")
     marks = split(line.tokens, NEW_CHAIN, "for")[1]
     if len(marks) > 1 and marks[-1].words:  # ranges that were printed beside the last of several chains
@@ -140,7 +141,7 @@ def extend(lines: list[Line], code: str, place: Place, word: str, macros: Sequen
 def below_the_display(statement: list[Token], line: list[Token]) -> list[Token]:
     """A second display is a new row."""
     if statement and line and WRAPPER.fullmatch(line[0].text) and WRAPPER.fullmatch(statement[-1].text):
-        return [Token(NEW_CHAIN, NEW_CHAIN, line[0].place), *line]
+        return [made(NEW_CHAIN, line[0]), *line]
     check_indented(statement, line)
     return line
 

@@ -28,7 +28,8 @@ class Provisos(NamedTuple):
 
 def without_provisos(tokens: list[Token]) -> Provisos:
     (body, *ranges), marks = split(tokens, "for")
-    if len(marks) > 1 or split(body, *v.CONNECTIVES)[1] or may_be_constrained(body):
+    is_one_macro = len({link.place for link in links(body)}) < len(links(body))  # its links have one place
+    if len(marks) > 1 or is_one_macro or split(body, *v.CONNECTIVES)[1] or may_be_constrained(body):
         return Provisos(tokens, {}, {})
     rows, breaks = split(body, v.NEW_CHAIN)
     found, further = Provisos([], {}, {}), list[Token]()
@@ -77,12 +78,16 @@ def opening_condition(row: list[Token]) -> tuple[list[Token], list[Token]] | Non
 
 
 def opening_label(row: list[Token]) -> list[Token]:
-    """A name and a colon, such as `L_1:`, may open a row."""
-    (label, *_), colons = split(row, ":")
-    is_a_name = all(
-        token.is_letter or token.is_number or token.text in ("_", "{", "}", "&") for token in label
-    )
-    return label if len(colons) == 1 and is_a_name and links(row) else []
+    """A name and a colon, such as `L_1:`, may open a row. `a : b = ...` may be a ratio."""
+    (label, *rest), colons = split(row, ":")
+    if len(colons) != 1 or not is_plain(label) or not links(row):
+        return []
+    is_capital = any(token.text.isupper() for token in label)
+    return label if is_capital or not is_plain(split(rest[0], *v.LINKS)[0][0]) else []
+
+
+def is_plain(tokens: list[Token]) -> bool:
+    return all(token.is_letter or token.is_number or token.text in ("_", "{", "}", "&") for token in tokens)
 
 
 def parted(row: list[Token]) -> tuple[list[Token], Token | None, list[Token]]:

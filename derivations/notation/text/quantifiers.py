@@ -3,11 +3,13 @@ r"""Reads the ranges that books print after a formula, such as `\forall i` and `
 import re
 from itertools import pairwise
 
+from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.text import vocabulary as v
 from derivations.notation.text.remarks import without_stop
-from derivations.notation.text.tokens import Token, split
+from derivations.notation.text.tokens import Token, latex, made, split
 
 FOR_ALL = re.compile(r"[ ,]*for( all| each| every)?[ ,]*", re.IGNORECASE)
+BOUNDS = (*v.RELATIONS, "+", "-", v.DOTS)
 
 
 def with_ranges(tokens: list[Token]) -> list[Token]:
@@ -23,8 +25,21 @@ def with_ranges(tokens: list[Token]) -> list[Token]:
         if depth == 0 and (is_apart or token.text == r"\forall" or FOR_ALL.fullmatch(token.words)):
             formula = without_stop(tokens[:at])
             if formula and formula[-1].ends_operand and (ranges := as_ranges(tokens[at:])):
+                check_no_claim(formula, tokens[at:])
                 return [*formula, Token("for", "for", token.place, words="for"), *ranges]
     return tokens
+
+
+def check_no_claim(formula: list[Token], ranges: list[Token]) -> None:
+    r"""In `a > 0, \quad \forall i \in S : u_i > 0`, the last part is a claim, and no condition on i."""
+    (first, *later), marks = split(ranges, ",", ":", r"\mid", v.AND)
+    name = next(token.text for token in first if token.is_letter)
+    is_about_the_formula = any(token.text == name for token in formula)
+    for mark, run in zip(marks, later, strict=True):
+        is_a_bound = all(token.is_letter or token.is_number or token.text in BOUNDS for token in run)
+        could_be_a_claim = bool(split(run, *v.RELATIONS)[1]) and not is_a_bound
+        if could_be_a_claim and (run[0].stands_apart or not is_about_the_formula):
+            raise TwoReadingsError(Form.ROWS, mark.place, f"for ..., {latex(run)}", f"show {latex(run)}")
 
 
 def as_ranges(tokens: list[Token]) -> list[Token]:
@@ -49,7 +64,7 @@ def up_to(sign: Token, values: list[Token]) -> list[Token]:
     ends, dots = split(values, v.DOTS)
     if len(dots) != 1 or not all(ends):
         return []
-    member, opener, comma, closer = (Token(text, text, sign.place) for text in (r"\in", r"\{", ",", r"\}"))
+    member, opener, comma, closer = (made(text, sign) for text in (r"\in", r"\{", ",", r"\}"))
     firsts, last = without_stop(ends[0]), ends[1][ends[1][0].text == "," :]
     return [member, opener, *firsts, comma, *dots, comma, *last, closer]
 

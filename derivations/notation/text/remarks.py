@@ -58,16 +58,18 @@ MOVE = any_of(
 )
 CONSEQUENCE = any_of("which whence so hence thus then therefore equal* get give* obtain yield* result*")
 
+LEADERS = "by since because as use using from recall of and with substitut*"
 RELATION = r"[=<>≤≥≠]|\\(leq?|geq?|neq?|in)\b"
 CARRIES_ON = pattern(
-    r"[\s(\[]*[-+−=<>≤≥*/·×\d]",  # an operation
+    r"[\s(\[]*([-+−=<>≤≥*/·×\d!']|\\%)",  # an operation
+    r"\W*(divided|multiplied|scaled|raised|rounded)\b",  # the same, in words
     r"[\s(]*\$\s*([+=<>/^]|\\(neq?|leq?|geq?|cdot|times)\b)",  # the same, between dollars
     rf"(?!.*({RELATION}))[\s(]*(\$[^$]*\$|\\\(.*\\\))\W*$",  # an expression alone
     rf"(\W|\\text\w+)*{CONJUNCTION}",
 )
 CLAIMS = pattern(any_of("never false wrong fails incorrect untrue which_is"), rf"{CONSEQUENCE}.*\$")
 JUSTIFIES = pattern(r"\W*" + any_of("by since because as use using from recall apply* definition"))
-LEADS_IN = pattern(any_of("by since because as use using from recall that of and with substitut*") + " *$")
+LEADS_IN = pattern(f"({any_of(LEADERS)}|{any_of(f'{LEADERS} fact assum* given')} that) *$")
 NARROWS = pattern(r"\W*" + any_of("if when whenever where provided given assuming"))
 ADDS = pattern(any_of("only equality otherwise else then but"), DENIAL, RELATION, r"\w.*\b(if|when)\b")
 NAMES_A_REASON = pattern(RULE, MOVE)
@@ -93,6 +95,8 @@ def could_change_the_claim(remark: str) -> bool:
 def is_plainly_a_reason(remark: str) -> bool:
     """Whether each clause says why, or names a rule or a move."""
     if NARROWS.match(remark) or (SUPPOSES.search(remark) and not JUSTIFIES.match(remark)):
+        return False
+    if re.search(RELATION, remark):  # since a > 0 may be all that says so
         return False
     clauses = re.split(r"[,;]", re.sub(r"\$[^$]*\$", "", remark))
     return all(JUSTIFIES.match(each) or NAMES_A_REASON.search(each) for each in clauses)
@@ -198,7 +202,8 @@ def as_prose(reason: list[Token]) -> str:
 
 def carries_on(words: str, maths: list[Token]) -> bool:
     """Whether what follows some words may be more of the formula, or a claim of its own."""
-    if maths[0].text in ("+", *v.TIMES, *LINKS) or (maths[0].text == "-" and not words.endswith(" ")):
+    is_expected = words.endswith(" ") and (LEADS_IN.search(words) or re.search(f"{MOVE} $", words))
+    if maths[0].text in ("+", *v.TIMES, *LINKS) or (maths[0].text == "-" and not is_expected):
         return True
     links = [at for at, token in enumerate(maths) if token.text in LINKS]
     head = maths[: max(links, default=0)]

@@ -13,7 +13,7 @@ from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.text import vocabulary as v
 from derivations.notation.text.braces import is_one_operator
 from derivations.notation.text.remarks import without_reasons, without_stop
-from derivations.notation.text.tokens import PROSE, Token, latex, split
+from derivations.notation.text.tokens import PROSE, Token, latex, made, split
 from derivations.notation.text.vocabulary import LINKS, NEW_CHAIN
 
 CARRY_ON = (*LINKS, *v.TIMES, *v.ON_EVENTS, "for", ",", ".", *v.OUT_OF_REACH)
@@ -191,4 +191,4 @@ def parting(before: list[Token], after: list[Token]) -> list[Token]:
     if first.text in ("+", "-") or not both_relate:
         rest = latex([first._replace(shown=first.text), *after[1:]])
         raise TwoReadingsError(Form.ROWS, first.place, f"... {rest}", f"assume {rest}")
-    return [Token(",", ",", first.place)]
+    return [made(",", first)]

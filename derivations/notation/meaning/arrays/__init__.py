@@ -201,6 +201,11 @@ def identity(axis: t.Axis = DIAGONAL) -> Array:
     return build("rc", (axis, axis), t.Delta)
 
 
+def zeros() -> Array:
+    """A column of whatever size it meets."""
+    return build("r", (UNSIZED,), lambda _: t.ZERO)
+
+
 def filled(like: Array, value: t.Expr) -> Array:
     return build(like.layout, like.axes, lambda *_: value)
 

@@ -15,6 +15,8 @@ from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import written
 
+STATISTICS = ("E", "Pr", "Var", "Cov")
+
 
 def statistic(context: Context, syntax: s.Function) -> Array:
     script = syntax.over
@@ -52,6 +54,12 @@ def weighted_mean(context: Context, script: s.Drawn, mass: s.Node, operand: s.No
     """A sum or an integral, which is defined only where no mass is negative, and they add up to 1."""
     variables = script.variables
     place, indices = mass.place, tuple(written(s.whole(each)) for each in variables)
+    if len({*indices}) < len(indices):
+        raise NotationError("give each variable in this script a letter of its own", place)
+    for inner in (each for each in s.walk(operand) if isinstance(each, s.Function) and not each.over):
+        if inner.name in STATISTICS and not s.variables_in(inner).isdisjoint(indices):
+            rewritings = rf"\mathbb{{E}}_{{{indices[0]} \sim ...}}", written(inner)
+            raise TwoReadingsError(Form.RANDOM_ARGUMENT, inner.place, *rewritings)
 
     def by_letter(syntax: s.Node) -> s.Node:  # a member such as z_n lends the sum its letter
         return s.whole(syntax) if syntax in variables else s.rebuilt(syntax, by_letter)
@@ -139,8 +147,9 @@ def left_out(context: Context, script: s.Drawn, operands: list[Array], average: 
         raise NotationError(f"this script must repeat a line `random {written(script)}`", script.place)
     over = random_in(drawn)
     given = random_in([*average.given, *map(scalar, average.events)])
-    known = random_in(each for each in average.given if isinstance(unguarded(each.entry.body), t.Symbol))
-    if not (held := random_in(operands) - over - known):
+    known = [each for each in average.given if isinstance(unguarded(each.entry.body), t.Symbol)]
+    entries = (entry for each in operands for entry in random_entries(each.entry))
+    if not (held := frozenset(entry.name for entry in entries if not covers(known, entry)) - over):
         return held
     if given & (held | over) or any(each.definition for each in named):
         raise NotationError(f"say in this script whether the mean is over `{min(held)}` too", script.place)

@@ -41,6 +41,7 @@ def variable_for(context: Context, variable: s.Node, value: Array) -> Target:
     if not isinstance(variable, s.Variable):
         raise ShapeError("a point gives a value to a whole variable, as in `|_{x = a}`")
     if variable.name not in context.scope:
+        value.ranges()  # a bare I would make the variable a multiple of I
         symbol = t.fresh(variable.name)
         context = context.binding(
             variable.name, Value(arrays.variable(symbol, value.layout, value.axes), symbol)

@@ -51,7 +51,7 @@ def slope(context: Context, syntax: s.Call) -> Array:
             by, call = (variable,) * syntax.slopes, replace(syntax, slopes=0)
             return context.array(s.Derivative(call.place, r"\nabla_", by, call, is_open=False))
         raise ShapeError(rf"say which variable is meant: write `\nabla_v {syntax.shown}(...)`")
-    arguments[-1] = calls.shaped_zero(arguments[-1], function.parameters[-1], function)
+    arguments = calls.shaped_zeros(function, syntax, arguments)
     strict = replace(context, is_strict=True)
     try:
         return slope_at(strict, syntax, function, arguments)
@@ -87,6 +87,7 @@ def by_all(context: Context, syntax: s.Call, arguments: list[Array]) -> Array | 
 
 
 def stand_in(context: Context, point: Array) -> Target:
+    point.ranges()  # a bare I would make the variable a multiple of I
     symbol = t.fresh("v")
     return Target(symbol, symbol, arrays.variable(symbol, point.layout, point.axes), [], context)
 

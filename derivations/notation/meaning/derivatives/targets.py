@@ -46,7 +46,8 @@ def target_of(context: Context, variable: s.Node) -> Target:
         entry = arrays.unguarded(array.entry.body)
         if value.symbol and isinstance(entry, t.Symbol):
             fixed = list(entry.indices[: len(entry.indices) - len(array.axes)])
-            return Target(base.name, value.symbol, value.array, fixed, context, definition)
+            if all(each.free.isdisjoint(array.entry.names) for each in fixed):  # not so in A_{:,1}
+                return Target(base.name, value.symbol, value.array, fixed, context, definition)
     wanted = "a real variable or a defined name that is not random, or by an entry of one"
     raise NotationError(f"differentiate by {wanted}", variable.place)
 

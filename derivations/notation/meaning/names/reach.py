@@ -40,7 +40,7 @@ def parted(syntax: s.Node, indices: tuple[str, ...] = ()) -> Parted | None:
             found = parted(syntax.body, indices + syntax.indices if isinstance(syntax, s.Big) else indices)
             return found and found._replace(rest=replace(syntax, body=found.rest))
         case s.Factors(_, (*factors, last), (*signs, sign)) if indices:
-            *earlier, last_varies = (any(mentions(each, at) for at in indices) for each in syntax.factors)
+            *earlier, last_varies = (not free_in(each).isdisjoint(indices) for each in syntax.factors)
             if not last_varies:
                 is_attached = earlier[-1] and not isinstance(factors[-1], s.Brackets)
                 cut = Parted(s.product(factors, signs), sign, last, is_attached)

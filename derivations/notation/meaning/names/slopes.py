@@ -50,13 +50,13 @@ def bare_gradient(known: Known, syntax: s.Gradient) -> s.Node:
 
 def of_a_defined_name(known: Known, name: s.Name) -> s.Node | None:
     """With y defined and no y', that is its derivative."""
-    unprimed = replace(name, letter=name.letter.removesuffix("'"))
+    unprimed = replace(name, letter=name.letter.rstrip("'"))
     if unprimed == name or known.readings(name) or not (found := known.readings(unprimed)):
         return None
     value = known.value(found[0].name)
     if not value or not value.definition or value.array.layout:
         return None
-    return known(s.with_a_prime(unprimed, name.place))
+    return known(s.with_a_prime(replace(name, letter=name.letter.removesuffix("'")), name.place))
 
 
 def primed(known: Known, syntax: s.Derivative) -> s.Node:

@@ -3,6 +3,7 @@
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.arrays import ShapeError
 from derivations.notation.statements.declarations.definitions import defined
+from derivations.notation.statements.declarations.densities import with_density
 from derivations.notation.statements.declarations.discrete import discrete
 from derivations.notation.statements.declarations.distributions import (
     drawn_from,
@@ -55,6 +56,8 @@ def declared(theory: Theory, line: Line) -> Theory:
             return events(theory, line, runs[0])
         case "let", [r"\subseteq"]:
             return subsets(theory, line, runs[0], region(theory, runs[1], marks[0].place))
+        case "random", [r"\sim"] if not tail and (weighted := with_density(theory, line, *runs)):
+            return weighted
         case "random", [r"\sim"] if drawn_whole := discrete(theory, line, *runs):
             return drawn_whole
         case "random", [r"\sim"] if not tail and is_named_only(theory, parse(runs[1], marks[0].place)):

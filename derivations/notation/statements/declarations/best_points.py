@@ -19,7 +19,7 @@ from derivations.notation.syntax.cursor import texts
 from derivations.notation.syntax.parser import parse
 from derivations.notation.syntax.writer import written
 from derivations.notation.text.lines import Line
-from derivations.notation.text.tokens import Token, made
+from derivations.notation.text.tokens import Token, latex, made
 
 
 def best_point(theory: Theory, line: Line, name: list[Token], objective: list[Token]) -> Theory:
@@ -49,6 +49,8 @@ def extreme(theory: Theory, line: Line, name: list[Token], value: list[Token]) -
     r"""After `define g(a) := \min_u f(u, a)`, that very head may stand wherever the `\min` may."""
     head = read_head(name, line.place, theory.known(), ())
     check_new(head, theory.known(), is_function=bool(head.inside))
+    if theory.can_read(name):
+        raise NotationError(f"`{latex(name)}` already has a value: use another name", head.place)
     if undeclared := [each for each in head.parameters if not theory.known().value(each)]:
         raise NotationError(f"an extreme is defined at declared names: declare `{undeclared[0]}`", head.place)
     quantifiers, body = parted(theory, value)

@@ -16,36 +16,36 @@ from derivations.notation.statements.declarations.variables import variables
 from derivations.notation.statements.sets import Region, region
 from derivations.notation.statements.theory import Theory
 from derivations.notation.text.lines import Line
-from derivations.notation.text.tokens import Token, partner, split
+from derivations.notation.text.tokens import Token, is_bracketed, partner, split
 
 E = Average().of
 
 
-class Law(NamedTuple):
+class Distribution(NamedTuple):
     """The values of a variable, and what is said of it, given its value."""
 
     domain: Domain
     claims: Callable[[t.Expr], list[Claim]]
 
 
-def by_chances(values: t.Axis, chance: Callable[[t.Expr], t.Expr]) -> Law:
+def by_chances(values: t.Axis, chance: Callable[[t.Expr], t.Expr]) -> Distribution:
     k = Range(t.fresh("k"), *values)
-    return Law(
+    return Distribution(
         Domain(True, *values), lambda x: [Claim(E(t.Indicator(x, "=", k.index)), "=", chance(k.index), (k,))]
     )
 
 
-def bernoulli(p: Array) -> Law:
-    return Law(Domain(members=(t.ZERO, t.ONE)), lambda x: [Claim(E(x), "=", p.scalar)])
+def bernoulli(p: Array) -> Distribution:
+    return Distribution(Domain(members=(t.ZERO, t.ONE)), lambda x: [Claim(E(x), "=", p.scalar)])
 
 
-def categorical(chances: Array) -> Law:
+def categorical(chances: Array) -> Distribution:
     if chances.layout != "r" or not chances.is_sized:
         raise ShapeError(f"expected a column of chances here, not {chances}")
     return by_chances(chances.axes[0], chances.entry)
 
 
-def successes(trials: Array, chance: Array) -> Law:
+def successes(trials: Array, chance: Array) -> Distribution:
     n, p = trials.scalar, chance.scalar
     if not t.is_integer(n):
         raise ShapeError("the number of trials is a whole number, and comes first")
@@ -53,21 +53,21 @@ def successes(trials: Array, chance: Array) -> Law:
     return with_moments(law, n * p, n * p * (t.ONE - p))
 
 
-def uniform(low: t.Expr, high: t.Expr) -> Law:
+def uniform(low: t.Expr, high: t.Expr) -> Distribution:
     count = high - low + 1
     return with_moments(by_chances((low, high), lambda _: count**-1), (low + high) / 2, (count**2 - 1) / 12)
 
 
-def with_moments(law: Law, mean: t.Expr, variance: t.Expr) -> Law:
+def with_moments(law: Distribution, mean: t.Expr, variance: t.Expr) -> Distribution:
     """They follow from its chances, but only by sums that the search would have to work out."""
-    return Law(
+    return Distribution(
         law.domain,
         lambda x: [*law.claims(x), Claim(E(x), "=", mean), Claim(E(x**2), "=", variance + mean**2)],
     )
 
 
 # Each law, by its spellings and the number of its parameters.
-LAWS: dict[tuple[str, int], Callable[..., Law]] = {
+LAWS: dict[tuple[str, int], Callable[..., Distribution]] = {
     **{(name, 1): bernoulli for name in ("Bernoulli", "Bern", "Ber")},
     **{(name, 1): categorical for name in ("Categorical", "Cat", "Multinomial", "Multinoulli")},
     **{(name, 2): successes for name in ("Binomial", "Binom", "Bin")},
@@ -75,13 +75,19 @@ LAWS: dict[tuple[str, int], Callable[..., Law]] = {
 UNIFORM = ("Uniform", "Unif", "U")
 
 
-def named_law(theory: Theory, tokens: list[Token], place: Place) -> Law | None:
-    """None if the tokens name no law on whole numbers."""
-    start = next((at for at, token in enumerate(tokens) if token.text in ("(", r"\{")), 0)
+def name_and_brackets(tokens: list[Token]) -> tuple[str, list[Token]]:
+    """The name of a law, in no font, and the brackets that follow it."""
+    start = next((at for at, token in enumerate(tokens) if token.text in ("(", "[", r"\{")), 0)
     if not start or partner(tokens, start) != len(tokens) - 1:
-        return None
-    name = re.sub(r"\\math[a-z]+|[{}]", "", "".join(token.text for token in tokens[:start])).capitalize()
-    inside = tokens[start + 1 : -1] if tokens[start].text == "(" else tokens[start:]
+        return "", []
+    name = "".join(token.text for token in tokens[:start])
+    return re.sub(r"\\math[a-z]+|[{}]", "", name).capitalize(), tokens[start:]
+
+
+def named_law(theory: Theory, tokens: list[Token], place: Place) -> Distribution | None:
+    """None if the tokens name no law on whole numbers."""
+    name, brackets = name_and_brackets(tokens)
+    inside = brackets[1:-1] if is_bracketed(brackets) else brackets
     runs = split(inside, ",")[0]
     if name in UNIFORM and len(runs) == 1:
         values = region(theory, inside, place)

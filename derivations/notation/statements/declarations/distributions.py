@@ -58,7 +58,7 @@ def gaussians(theory: Theory, line: Line, names: list[Token], law: s.Node) -> Th
         case _:
             raise NotationError(
                 r"the distributions that the checker knows are `\mathcal{N}(\mu, \sigma^2)`, "
-                "Bernoulli, Binomial, Categorical, and Uniform on a range",
+                "Bernoulli, Binomial, Categorical, Uniform, and any function that was declared or defined",
                 law.place,
             )
     if mean.is_random or variance.is_random or mean.layout not in ("", "r"):

@@ -14,10 +14,11 @@ from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements import optima
 from derivations.notation.statements.binders import Binder, binder
 from derivations.notation.statements.chains import Chain, chains, parted_by_a_comma
+from derivations.notation.statements.densities import unfolded
 from derivations.notation.statements.reading import Reading, reading
 from derivations.notation.statements.relations import at_every_outcome
 from derivations.notation.statements.steps.implications import implications, provided
-from derivations.notation.statements.steps.integrals import doubt_integrals
+from derivations.notation.statements.steps.integrals import doubt_integrals, doubt_laws
 from derivations.notation.statements.steps.links import Condition, Said, point_of, relations
 from derivations.notation.statements.steps.shown import shown
 from derivations.notation.statements.steps.sides import Side, is_a_list, read_sides
@@ -61,13 +62,18 @@ class Argument(NamedTuple):
         return [Link(claim, step.place) for step in self.steps for claim in step.claims]
 
     def assumed_in(self, theory: Theory) -> Theory:
-        return replace(theory.assuming(self.links), best_points=(*theory.best_points, *self.best_points))
+        caveats = (each for step in self.steps for each in step.caveats if not each.is_about_a_gap)
+        return replace(
+            theory.assuming(self.links),
+            best_points=(*theory.best_points, *self.best_points),
+            caveats=tuple(dict.fromkeys(caveats)),
+        )
 
 
 def argument(theory: Theory, line: Line) -> Argument:
     check_remarks(theory, line)
     over, several = binder(theory, line.halves()[1], line.place), chains(line)
-    caveats = [*map(Caveat, doubts(line, several))]
+    caveats = [*map(Caveat, doubts(line, several)), *theory.caveats]
     steps, last, best_points, updated = [], None, list[Link](), list[str]()
     for chain in several:
         if chain.is_logical:
@@ -148,15 +154,17 @@ def step(theory: Theory, over: Binder, said: Said, place: Place, caveats: list[C
     check_means(theory, (each for trace in traces for each in trace.given))
     check_sums(supposing, (each for trace in traces for each in trace.hidden), place)
     doubt_functions(theory, said.claims, place, traces[0])
-    doubt_integrals(theory, said.claims, place, traces)
     check_takeover(theory, over.points, {name for trace in traces for name in trace.names}, place)
     syntax = [each for side in said.sides for each in side.syntax]
 
     def everywhere(proposition: Claim | Law) -> Claim | Law:
-        return at_every_outcome(over.around(proposition))
+        return at_every_outcome(over.around(unfolded(theory.densities, proposition)))
 
+    claims = [*map(everywhere, said.claims)]
+    doubt_integrals(theory, claims, place, traces)
+    doubt_laws(theory, claims, place, traces[0])
     needed = [Condition(everywhere(claim), why) for claim, why in said.conditions]
     read = reading(over.theory, said.text, traces, syntax)
     own = [each for trace in traces for each in trace.caveats]
     own += [each._replace(other=each.other and everywhere(each.other)) for each in said.caveats]
-    return Step([*map(everywhere, said.claims)], needed, place, read, own + caveats)
+    return Step(claims, needed, place, read, own + caveats)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law
-from derivations.notation.meaning.arrays import Array, ShapeError, collapsed
+from derivations.notation.meaning.arrays import Array, ShapeError, collapsed, scalar
 from derivations.notation.meaning.scope import Trace
 from derivations.notation.readings import Form
 from derivations.notation.statements import optima
@@ -27,6 +27,8 @@ from derivations.notation.text.tokens import Token, latex
 
 POINT_BY_POINT = "two extremes are compared point by point"
 REACHED = "the extreme must be reached at the point that the other side names"
+ADVICE = r"write `\min_u f(u) = f(a)`"
+NAME_IT = f"the extreme was looked for only at the vertex of a parabola ({ADVICE})"
 
 
 class Quantifier(NamedTuple):
@@ -103,10 +105,11 @@ def with_a_number(theory: Theory, extreme: Side, relation: str, value: Side) -> 
     claims = [best.over.around(Claim(bound, best.is_best, best.objective))] * (relation != best.is_best)
     if relation == REVERSED[best.is_best]:
         return Said(claims, "", [extreme, value])
-    point = optima.fitted(named_point(theory, value, best), best)
+    named = named_point(theory, value, best)
+    point, why = optima.fitted(named or vertex(best), best), REACHED if named else NAME_IT
     is_as_good = Claim(t.substitute(best.objective, best.at(point)), best.is_best, bound)
     return Said(
-        claims, "", [extreme, value], [Condition(each, REACHED) for each in (*best.holds(point), is_as_good)]
+        claims, "", [extreme, value], [Condition(each, why) for each in (*best.holds(point), is_as_good)]
     )
 
 
@@ -127,12 +130,16 @@ def named_point(theory: Theory, value: Side, best: optima.Optimum) -> list[Array
             for name in claim.left.free & theory.scope.keys()
         }
     )
-    for point in (arguments, [context.value(name).array for name in assumed]):
-        if [*map(str, point)] == shapes:
-            return point
-    raise ShapeError(
-        r"an extreme at no named point is out of the checker's reach: write `\min_u f(u) = f(a)`"
-    )
+    points = arguments, [context.value(name).array for name in assumed]
+    return next((point for point in points if [*map(str, point)] == shapes), [])
+
+
+def vertex(best: optima.Optimum) -> list[Array]:
+    """That of the parabola through the values at -1, 0 and 1. It is a guess, which the step must prove."""
+    if [each.layout for each in best.point] != [""]:
+        raise ShapeError(f"an extreme at no named point is out of the checker's reach: {ADVICE}")
+    left, middle, right = (t.substitute(best.objective, best.at([scalar(t.Number(at))])) for at in (-1, 0, 1))
+    return [scalar((left - right) / ((left - middle * 2 + right) * 2))]
 
 
 def number(side: Side) -> t.Expr:

@@ -33,14 +33,15 @@ def implications(over: Binder, chain: Chain, line: Line) -> Iterator[Said]:
     inner = [each for premise in premises(chain, line) for each in inner_steps(over.theory, premise, line)]
     for (before, after), link in zip(pairwise(chain.sides), chain.links, strict=True):
         left, right = proposition(over.theory, before, line), proposition(over.theory, after, line)
-        ways = {r"\implies": [(left, right)], r"\impliedby": [(right, left)]}
+        one_way = {r"\implies": [(left, right)], r"\impliedby": [(right, left)]}
+        ways = one_way.get(link.text, [(left, right), (right, left)])
         claims: list[Claim | Law] = []
-        for given, follows in ways.get(link.text, [(left, right), (right, left)]):
+        for given, follows in ways:
             check_pointwise(over, given, follows, link)
             claims += [for_all(each, given=given.claims) for each in follows.claims]
         text = f"({left.text}) {link.text} ({right.text})"
         defined = [Condition(is_defined(each), DEFINED) for each in left.claims + right.claims]
-        supposed = [claim for given, _ in ways.get(link.text, []) for claim in given.claims]
+        supposed = [claim for given, _ in ways for claim in given.claims]
         yield Said(claims, text, left.sides + right.sides, defined + inner, supposed)
         inner = []
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from derivations.notation import tree as t
-from derivations.notation.claims import Claim, Law
+from derivations.notation.claims import Claim, Independent, Law
 from derivations.notation.errors import Place
 from derivations.notation.meaning.scope import Trace
 from derivations.notation.readings import Form, TwoReadingsError
+from derivations.notation.statements.binders import declared_region
 from derivations.notation.statements.theory import Theory
 
 
@@ -23,10 +24,17 @@ def doubt_integrals(
                 traces[0].doubt(Form.NO_LIMITS, place, *rewritings)
         if forms & {Form.NO_LIMITS, Form.INTEGRAND} and (name := assumed_in_an_interval(theory, gap)):
             traces[0].doubt(Form.NO_LIMITS, place, rf"\int_a^b ... \,d{name}", rf"let {name} \in [a, b]")
-        if t.presumes(gap) and not gap.free.isdisjoint(t.OUTCOMES[1].free):
-            traces[0].doubt(
-                Form.LAW_OF_A_VARIABLE, place, r"assume \mathbb{E}[X] = \int x p(x) \,dx", "let p: ..."
-            )
+
+
+def doubt_laws(theory: Theory, step: Sequence[Claim | Law], place: Place, trace: Trace) -> None:
+    """A counterexample draws a table for each random variable, and no table has a density."""
+    said = [*step, *(link.claim for link in theory.hypotheses if not isinstance(link.claim, Independent))]
+    for name in (name for density in theory.densities for name in density.names):
+        if sum(name in each.free for each in said) > len(declared_region(theory, name).bounds):
+            trace.doubt(Form.LAW_OF_A_VARIABLE, place, r"\mathbb{E}[g(X)]", r"\int g(x) p(x) \,dx")
+    for gap in ((each.claim if isinstance(each, Law) else each).gap for each in step):
+        if t.presumes(gap) and t.OUTCOMES[1].free <= gap.free:
+            trace.doubt(Form.LAW_OF_A_VARIABLE, place, r"random X \sim p", "let p: ...")
 
 
 def assumed_in_an_interval(theory: Theory, gap: t.Expr) -> str:

@@ -25,6 +25,9 @@ def weights(known: Known, mean: s.Name) -> tuple[s.Drawn, Known] | None:
         return None
     if any(isinstance(each, s.Condition) for argument in arguments for each in s.walk(argument)):
         raise NotationError("give the law its arguments by their values, with no `=`", place)
+    if (first := known.value(written(names[0]))) and first.drawn:
+        stated = written(known(s.product([law, *(arguments or [s.Brackets(place, names)])])))
+        return s.Drawn(place, known.each(names), stated), known
     regions = tuple(over_its_set(known, each) for each in names if is_continuous(known, each))
     if 0 < len(regions) < len(names):
         raise NotationError("a law of both whole and real numbers is out of the checker's reach", place)

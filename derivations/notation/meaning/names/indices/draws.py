@@ -8,10 +8,11 @@ from itertools import count
 
 from derivations.notation import tree as t
 from derivations.notation.meaning.names.calls.subjects import scripts_of
-from derivations.notation.meaning.names.known import Known, hiding, reached_by
+from derivations.notation.meaning.names.known import INDEX_LETTERS, Known, hiding, reached_by
 from derivations.notation.meaning.scope import Value, twin_of
-from derivations.notation.readings import Form
+from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
+from derivations.notation.syntax.conditions import is_listed
 from derivations.notation.syntax.writer import listed
 
 
@@ -19,7 +20,9 @@ def over_a_sample(known: Known, big: s.Big) -> s.Node | None:
     names = [each for each in big.subjects if isinstance(each, s.Name)]
     families = {key: family for name in names for key, family in family_of(known, name.letter)}
     are_real = not all(t.is_integer(each.array.entry) for each in families.values())
-    if not big.members or len(families) < len(names) or not are_real:
+    if big.members and known.drawn and len(families) < len(names) and not any(map(is_an_index, names)):
+        raise TwoReadingsError(Form.IMPLIED_RANGE, big.place, r"\sum_{j \in S}", r"\sum_{x_j \in S}")
+    if not big.members or is_listed(big.members) or len(families) < len(names) or not are_real:
         return None
     match [*{sum(scripts_of(name), ()) for name in names}]:
         case [()]:
@@ -27,6 +30,10 @@ def over_a_sample(known: Known, big: s.Big) -> s.Node | None:
         case [(s.Name(_, index, (), None),)]:
             return known(replace(big, indices=(index,), subjects=()))
     return None
+
+
+def is_an_index(name: s.Name) -> bool:
+    return name.letter.rstrip("'") in INDEX_LETTERS
 
 
 def family_of(known: Known, letter: str) -> list[tuple[str, Value]]:

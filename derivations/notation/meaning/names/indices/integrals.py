@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from derivations.notation import tree as t
 from derivations.notation.errors import NotationError
+from derivations.notation.meaning.names.calls.subjects import stem
 from derivations.notation.meaning.names.known import INDEX_LETTERS, Known, UndeclaredError, hiding
 from derivations.notation.meaning.scope import Value
 from derivations.notation.readings import Form, TwoReadingsError
@@ -12,16 +13,19 @@ from derivations.notation.syntax import nodes as s
 
 
 def integral(known: Known, syntax: s.Integral) -> s.Integral:
-    name, place = syntax.variable, syntax.place
+    name, place = known.point(syntax.variable), syntax.place
+    syntax = replace(syntax, variable=name, over=name if syntax.over == syntax.variable else syntax.over)
     declared = known.scope.get(name) or known.scope.get(name.rstrip("'"))
-    is_an_entry = name not in known and name.rpartition("_")[0] in known
+    letter = name.rpartition("_")[0]
+    is_an_entry = name not in known and any(stem(each) == stem(letter) for each in known.scope if letter)
     if is_an_entry or (name in known.scope and not is_real(declared)):
         raise hiding(name, place)
     if syntax.over == "" and known.in_derivative and name in known:
         raise antiderivative(syntax)
     if syntax.over and syntax.over != name and syntax.over in known:
         raise NotationError("an integral over this set is out of the checker's reach", place)
-    body = replace(known, local={**known.local, name: False})(syntax.body)
+    drawn = {key: member for key, member in known.drawn.items() if key != name}
+    body = replace(known, local={**known.local, name: False}, drawn=drawn)(syntax.body)
     names = s.names_in(body) - {*known.local}
     if any(name in known.scope[each].reaches for each in names if each in known.scope):
         raise hiding(name, place)  # a definition that holds the outer one would stay still

@@ -1,0 +1,82 @@
+r"""Means under a density. After `random X \sim p`, the mean of g(X) is the integral of g(x) p(x).
+
+A step is rewritten so only if no X is then left in it. Otherwise it stays as it is, and must hold for any X.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from derivations.notation import tree as t
+from derivations.notation.claims import Claim, Law
+
+
+class Support(NamedTuple):
+    """A random variable's values: a range of whole numbers, an interval, or all the columns on an axis."""
+
+    name: str
+    is_whole: bool
+    low: t.Expr | None
+    high: t.Expr | None
+    axis: tuple[t.Expr, ...] = ()
+
+    def total(self, term: t.Expr) -> t.Expr:
+        """The sum or the integral of a term, with a constant in place of the variable."""
+        letter, outcome = t.fresh(self.name.lower()), t.fresh("")
+        indices = (t.fresh(""),) * bool(self.axis)
+        value = t.Symbol(letter, tuple(t.Symbol(each, (), True) for each in indices), self.is_whole)
+        at_value = t.Lambda((letter,), t.substitute(term, {self.name: t.Lambda((outcome, *indices), value)}))
+        if self.is_whole and self.low and self.high:
+            return t.Sum(self.low, self.high, at_value)
+        return t.Integral(at_value, self.low, self.high, self.axis)
+
+
+class Density(NamedTuple):
+    """`mass` is a function of the outcome, through these variables alone."""
+
+    variables: tuple[Support, ...]
+    mass: t.Lambda
+
+    @property
+    def names(self) -> frozenset[str]:
+        return frozenset(each.name for each in self.variables)
+
+    def mean(self, number: t.Expr) -> t.Expr:
+        total = number * self.mass(t.ONE)  # any outcome will do, since none is left
+        for each in reversed(self.variables):
+            total = each.total(total)
+        return total
+
+    def settles(self, term: t.Lambda) -> bool:
+        """Whether the outcome enters only through the variables, and they are read at no other."""
+        outcome = t.Symbol(term.names[0], (), True)
+        entries = [entry for name in self.names for entry in t.entries_of(name, term)]
+        uses = sum(each == outcome for each in t.walk(term))
+        return len(entries) == uses and all(entry.indices[0] == outcome for entry in entries)
+
+
+def unfolded(densities: Iterable[Density], proposition: Claim | Law) -> Claim | Law:
+    for density in densities:
+        changed = in_proposition(density, proposition)
+        proposition = changed if density.names.isdisjoint(changed.free) else proposition
+    return proposition
+
+
+def in_proposition(density: Density, proposition: Claim | Law) -> Claim | Law:
+    if isinstance(proposition, Claim):
+        return in_claim(density, proposition)
+    given = tuple(in_proposition(density, each) for each in proposition.given)
+    return proposition._replace(given=given, claim=in_claim(density, proposition.claim))
+
+
+def in_claim(density: Density, claim: Claim) -> Claim:
+    return claim._replace(left=in_expr(density, claim.left), right=in_expr(density, claim.right))
+
+
+def in_expr(density: Density, expr: t.Expr) -> t.Expr:
+    """From the inside out, so that a mean within a mean is a number by the time that the outer one is met."""
+    if density.names.isdisjoint(expr.free):
+        return expr
+    expr = expr.map(lambda part: in_expr(density, part))
+    if isinstance(expr, t.Expectation) and density.settles(expr.term):
+        return density.mean(expr.term(t.ONE))
+    return expr
