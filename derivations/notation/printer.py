@@ -18,6 +18,7 @@ ELEMENTARY: dict[type[t.Elementary], Piece] = {
 }
 BIG_OPERATORS = {t.Sum: r"\sum", t.Product: r"\prod"}
 RELATIONS = {"=": "=", "≠": r"\ne", "<": "<", "≤": r"\le", ">": ">", "≥": r"\ge"}
+INDICES, REALS = "ijklmpqrs", "tuvsxyz"
 DEFINITE = {">": r"\succ", "≥": r"\succeq"}
 
 
@@ -62,9 +63,9 @@ class Printer:
         for name in sorted(free - self.letters.keys()):
             self.choose(name)
 
-    def choose(self, name: str) -> str:
-        """A letter for an index: the author's own, if that is not taken."""
-        wishes = chain([name.partition("#")[0]], "ijklmpqrs", ("i" + "'" * primes for primes in count(1)))
+    def choose(self, name: str, usual: str = INDICES) -> str:
+        """A letter for a bound name: the author's own, if that is not taken."""
+        wishes = chain([name.partition("#")[0]], usual, ("i" + "'" * primes for primes in count(1)))
         taken = {"", *self.layouts, *self.letters.values()}
         self.letters[name] = next(letter for letter in wishes if letter not in taken)
         return self.letters[name]
@@ -78,9 +79,10 @@ class Printer:
     def text(self, expr: t.Expr, at_least: int = SUM) -> str:
         return bracketed(self.piece(expr), at_least)
 
-    def bound(self, term: t.Lambda, at_least: int) -> tuple[str, str]:
+    def bound(self, term: t.Lambda, at_least: int, usual: str = INDICES) -> tuple[str, str]:
         outer = dict(self.letters)
-        letters, body = ",".join(map(self.choose, term.names)), self.text(term.body, at_least)
+        letters = ",".join(self.choose(name, usual) for name in term.names)
+        body = self.text(term.body, at_least)
         self.letters = outer
         return letters, body
 
@@ -134,7 +136,7 @@ class Printer:
                 index, body_text = self.bound(term, PRODUCT)
                 return rf"\sum_{{{index}={text(low)}}}^{{\infty}} {body_text}", PRODUCT
             case t.Integral(term, low, high, axis):
-                letter, body_text = self.bound(term, PRODUCT)
+                letter, body_text = self.bound(term, PRODUCT, REALS)
                 ends = text(low) if low else r"-\infty", text(high) if high else r"\infty"
                 limits = "" if axis else "_{{{}}}^{{{}}}".format(*ends)
                 return rf"\int{limits} {body_text} \,\mathrm{{d}}{letter}", PRODUCT

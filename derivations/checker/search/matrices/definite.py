@@ -72,18 +72,19 @@ class Forms:
     def __init__(self, relations: Relations, strictly: bool) -> None:
         self.relations, self.strictly = relations, strictly
         self.signs = ">≥" if strictly else "≥"
-        plain = (fact.claim.gap for fact in relations.facts if not fact.claim.ranges)
-        self.definite = [
-            *map(Matrix.inside, trees.in_sight(t.LeastEigenvalue, *plain))
-        ]  # the matrices with such hypotheses
         self.context, self.alphabet = relations.context, relations.alphabet
+        plain = (fact for fact in relations.facts if not fact.claim.ranges)
+        about = (fact for fact in plain if trees.has(fact.claim.gap, t.LeastEigenvalue))
+        readable = (fact.claim.gap for fact in about if lemmas.form(self.context, fact))
+        self.definite = [*map(Matrix.inside, trees.in_sight(t.LeastEigenvalue, *readable))]
+        self.unused = [each for each in self.definite if each.terms[1:]]  # such as the A - B of A ⪰ B
         self.regrouped: set[tuple[Side, frozenset[Word]]] = set()  # so as not to go round in circles
 
     def strongest(self, middle: Matrix, vector: Vector) -> Theorem | None:
         """That the form is positive, or failing that not negative."""
         self.context.budget.spend(20)
         as_written = self.of_known, self.of_sum, self.of_product, self.of_mean
-        for way in (*as_written, self.of_inverses, self.of_words, self.of_projection):
+        for way in (*as_written, self.of_inverses, self.of_words, self.of_projection, self.of_a_greater):
             with suppress(UndefinedError):
                 if theorem := way(middle, vector):
                     return theorem
@@ -205,6 +206,27 @@ class Forms:
             return None
         theorem = self.squares(product([middle, *vector]))
         return theorem and self.restated(quadratic(middle, vector), theorem)
+
+    def of_a_greater(self, middle: Matrix, vector: Vector) -> Theorem | None:
+        """If A ⪰ B is known, the form of A is at least that of B."""
+        alphabet, side = self.alphabet, self.alphabet.side(middle.rows)
+        for gap in [each for each in self.unused if alphabet.side(each.rows) == side]:
+            words = alphabet.read(middle)
+            rest = alphabet.sum(words, negated(alphabet.read(gap)))
+            if not rest or words.keys() <= rest.keys():
+                continue
+            self.unused.remove(gap)
+            try:
+                lower = self.strongest(alphabet.matrix(rest, side, side), vector)
+            finally:
+                self.unused.append(gap)
+            if lower and (excess := self.by_rayleigh(gap, vector)):
+                sign = ">" if ">" in (lower.claim.sign, excess.claim.sign) else "≥"
+                both = rules.algebra(
+                    self.context, Claim(lower.claim.left + excess.claim.left, sign), [lower, excess]
+                )
+                return both and self.restated(quadratic(middle, vector), both)
+        return None
 
     def of_words(self, middle: Matrix, vector: Vector) -> Theorem | None:
         """Of a matrix that shows nothing as it is written, such as a Hessian, by its normal form."""
