@@ -18,7 +18,7 @@ ELEMENTARY: dict[type[t.Elementary], Piece] = {
 }
 BIG_OPERATORS = {t.Sum: r"\sum", t.Product: r"\prod"}
 RELATIONS = {"=": "=", "≠": r"\ne", "<": "<", "≤": r"\le", ">": ">", "≥": r"\ge"}
-INDICES, REALS = "ijklmpqrs", "tuvsxyz"
+INDICES, REALS = "ijklmpqrs", "uvwzst"
 DEFINITE = {">": r"\succ", "≥": r"\succeq"}
 
 

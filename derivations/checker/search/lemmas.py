@@ -93,7 +93,9 @@ def scaled_to(
 
 
 def times(context: Context, lemma: Theorem, factor: t.Expr, sign: str, prove: Prover) -> Theorem | None:
-    """That an inequality times a factor has the sign. `prove` is asked for the sign of the factor."""
+    """That a lemma times a factor has the sign. `prove` is asked for the sign of the factor."""
+    if sign == "=":
+        return rules.multiple(context, lemma, factor)
 
     def each(_: Context, claim: Claim) -> Theorem | None:
         return rules.algebra(context, claim, [lemma]) or prove(context, claim)

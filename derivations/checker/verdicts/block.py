@@ -140,6 +140,8 @@ class BlockChecker:
         for step in steps:
             report = judged(step, judge)
             if report.verdict == "unknown" and above:
+                bounds = shortcuts(above[-1], step)
+                above += [each for each in bounds if judge(Link(each, step.place)).verdict == "proved"]
                 self.learn(above)
                 above, report = [], judged(step, judge)
             above += step.claims if report.verdict == "proved" else ()
@@ -196,6 +198,14 @@ class BlockChecker:
             self.steps.append(agrees(line, said, above.keyword == "assume", theory.hypotheses))
         else:
             self.sympy_left += 1
+
+
+def shortcuts(before: Claim | Law, step: Step) -> list[Claim]:
+    """In A = B ≥ C, the bound may be easier to see of A."""
+    match before, step.claims:
+        case Claim(first, "=", middle, ()), [Claim(left, "<" | "≤" | ">" | "≥" as relation, last, ())]:
+            return [Claim(first, relation, last)] if left == middle else []
+    return []
 
 
 def judged(step: Step, judge: Callable[[Link], StepReport]) -> StepReport:

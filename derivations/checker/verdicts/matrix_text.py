@@ -13,7 +13,9 @@ from derivations.notation.claims import Claim, Declared
 from derivations.notation.printer import (
     ATOM,
     FACTOR,
+    INDICES,
     PRODUCT,
+    REALS,
     RELATIONS,
     SUM,
     Piece,
@@ -41,14 +43,10 @@ class MatrixPrinter(Printer):
         self.variables = {each.name: each for each in declared.variables}
         super().__init__(declared.layouts, free)
 
-    def choose(self, name: str) -> str:
+    def choose(self, name: str, usual: str = INDICES) -> str:
         """A law's real variable whose own letter is taken gets one that does not look like an index."""
-        letter = super().choose(name)
         is_real = name in self.variables and not self.variables[name].domain.is_whole
-        if is_real and letter != name.partition("#")[0]:
-            taken = {*self.layouts, *self.letters.values()}
-            self.letters[name] = next((each for each in "uvwzst" if each not in taken), letter)
-        return self.letters[name]
+        return super().choose(name, REALS if is_real else usual)
 
     def piece(self, expr: t.Expr) -> Piece:
         chain = chain_of(number(expr)) if isinstance(expr, t.Sum) else None

@@ -62,6 +62,9 @@ def cauchy_schwarz(context: Context, totals: list[t.Sum]) -> Iterator[Claim]:
 def by_vanishing(context: Context, claim: Claim) -> Theorem | None:
     """A sum of terms that are not negative is positive, if the hypotheses rule out that all are 0."""
     whole = context.simple(claim.gap)
+    if claim.sign in ">≠" and isinstance(whole, t.Root) and isinstance(whole.body, t.Sum):  # a norm
+        square = by_vanishing(context, Claim(whole.body, ">"))
+        return square and rules.arithmetic(context, claim, [square])
     if claim.sign not in ">≠" or not isinstance(whole, t.Sum) or is_false(context, claim):
         return None
     each = Range(t.fresh(""), whole.low, whole.high)

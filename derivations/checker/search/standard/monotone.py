@@ -48,7 +48,7 @@ def products(context: Context, claim: Claim) -> tuple[t.Expr, t.Expr] | None:
 
     The sides as written come first, since a factor such as a + b is lost once they are multiplied out.
     """
-    if claim.sign not in ">≥":
+    if claim.sign == "≠":
         return None
     written = (claim.left, claim.right) if claim.relation == claim.sign else (claim.right, claim.left)
     if all(isinstance(side, PRODUCTS) and context.holds(side, ">") for side in written):
@@ -59,7 +59,8 @@ def products(context: Context, claim: Claim) -> tuple[t.Expr, t.Expr] | None:
 
 def by_logarithms(context: Context, claim: Claim, then: Prover) -> Theorem | None:
     """Of two positive numbers, that with the larger log is the larger. A product then becomes a sum."""
-    if not (both := products(context, claim)):
+    is_plain = claim.sign == "=" and not trees.has(claim.gap, t.Exp, t.Product)
+    if is_plain or not (both := products(context, claim)):
         return None
     larger, smaller = both
     with suppress(UndefinedError):
@@ -100,7 +101,8 @@ def from_logarithms(context: Context, claim: Claim, then: Prover) -> Theorem | N
     sources = (partial(lemmas.hypotheses, context, expr), partial(at_indices, context, [expr]))
     for fact in (each for source in sources for each in source()):  # the laws are dear, so only if need be
         with suppress(UndefinedError):
-            lemma = logarithm_of(context, fact) if trees.has(fact.claim.gap, *EXPONENTIALS) else None
+            compares = fact.claim.sign in ">≥" and trees.has(fact.claim.gap, *EXPONENTIALS)
+            lemma = logarithm_of(context, fact) if compares else None
             if theorem := lemma and rules.with_lemma(context, claim, lemma, then):
                 return theorem
     return None

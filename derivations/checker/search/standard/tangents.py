@@ -63,8 +63,8 @@ def above_the_mean(context: Context, larger: t.Expr, mean: t.Expr) -> list[Theor
     if isinstance(larger, t.Add):
         return bounded(context, [*map(weighted, larger.terms)])
     for whole in sums.as_written(larger):
-        _, index = context.bind(whole.low, whole.high)
-        return each_bounded(context, whole, [weighted(whole.term(index))])
+        inner, index = sums.inside(context, whole)
+        return added_up(context, whole, bounded(inner, [weighted(whole.term(index))]))
     return []
 
 
@@ -150,19 +150,25 @@ def summed_bounds(context: Context, poly: Poly) -> Iterator[list[Theorem]]:
     facts = [fact for fact in lemmas.hypotheses(context, tree_of(poly)) if fact.claim.sign == "="]
     units = filter(None, (equations.unit_multiples(context, [fact], poly) for fact in facts))
     for form in (*(equations.reduce(context, poly, each, min)[0] for each in units), poly):
-        for whole in (whole for whole, is_all in sums.regroupings(form) if is_all):
-            inner, index = context.bind(whole.low, whole.high)
-            groups = weighted_logs(inner, inner.normal(whole.term(index)))
-            if len(groups) == 1 and trees.has(groups[0][1], t.Exp):
-                groups = [(groups[0][0], whole.term(index) / groups[0][0])]  # x is the log of e^x
-            yield each_bounded(context, whole, groups)
+        yield from under_the_sum(context, form)
 
 
-def each_bounded(context: Context, whole: sums.Total, groups: list[Weighted]) -> list[Theorem]:
-    """The total of the bounds for groups that are written in the index of the whole."""
-    inner, index = sums.inside(context, whole)
-    if not (bounds := bounded(inner, groups)):
+def under_the_sum(context: Context, poly: Poly) -> Iterator[list[Theorem]]:
+    """The logs may stand under several sums, as those of a joint law do."""
+    for whole in (whole for whole, is_all in sums.regroupings(poly) if is_all):
+        inner, index = context.bind(whole.low, whole.high)
+        groups = weighted_logs(inner, term := inner.normal(whole.term(index)))
+        if len(groups) == 1 and trees.has(groups[0][1], t.Exp):
+            groups = [(groups[0][0], whole.term(index) / groups[0][0])]  # x is the log of e^x
+        for bounds in [bounded(inner, groups)] if groups else under_the_sum(inner, term):
+            yield added_up(context, whole, bounds)
+
+
+def added_up(context: Context, whole: sums.Total, bounds: list[Theorem]) -> list[Theorem]:
+    """The total of bounds that were proved at the index of the whole."""
+    if not bounds:
         return []
+    _, index = sums.inside(context, whole)
     total = sums.total(whole.low, whole.high, index, t.Add(tuple(each.claim.gap for each in bounds)))
     return [*filter(None, [rules.termwise(context, total, "≥", partial(rules.algebra, lemmas=bounds))])]
 
