@@ -9,7 +9,6 @@ from derivations.notation import tree as t
 from derivations.notation.meaning import (
     arrays,
     broadcasting,
-    calls,
     conditions,
     derivatives,
     functions,
@@ -19,6 +18,7 @@ from derivations.notation.meaning import (
     sums,
 )
 from derivations.notation.meaning.arrays import Array, ShapeError, blocks, linear_algebra
+from derivations.notation.meaning.calls.ladder import call
 from derivations.notation.meaning.context import Context
 from derivations.notation.meaning.conventions import Origin, Zeros
 from derivations.notation.meaning.derivatives.points import evaluated
@@ -73,7 +73,7 @@ def lower(context: Context, syntax: s.Node) -> Array | t.Expr:
         case s.Cases():
             return conditions.cases(context, syntax)
         case s.Call():
-            return slope(context, syntax) if syntax.slopes else calls.call(context, syntax)
+            return slope(context, syntax) if syntax.slopes else call(context, syntax)
         case s.Derivative():
             return derivatives.derivative(context, syntax)
         case s.Evaluated():

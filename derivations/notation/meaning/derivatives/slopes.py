@@ -6,6 +6,9 @@ from functools import partial
 from derivations.notation import tree as t
 from derivations.notation.meaning import arrays, calls
 from derivations.notation.meaning.arrays import Array, ShapeError
+from derivations.notation.meaning.calls.declared import applied, one_point
+from derivations.notation.meaning.calls.ladder import entry_by_entry
+from derivations.notation.meaning.calls.zeros import shaped_zeros
 from derivations.notation.meaning.context import Context
 from derivations.notation.meaning.conventions import BareGradient
 from derivations.notation.meaning.derivatives.doubts import (
@@ -51,13 +54,13 @@ def slope(context: Context, syntax: s.Call) -> Array:
             by, call = (variable,) * syntax.slopes, replace(syntax, slopes=0)
             return context.array(s.Derivative(call.place, r"\nabla_", by, call, is_open=False))
         raise ShapeError(rf"say which variable is meant: write `\nabla_v {syntax.shown}(...)`")
-    arguments = calls.shaped_zeros(function, syntax, arguments)
+    arguments = shaped_zeros(function, syntax, arguments)
     strict = replace(context, is_strict=True)
     try:
         return slope_at(strict, syntax, function, arguments)
     except (calls.CallError, ShapeError):
         of_numbers = partial(slope_at, strict, syntax, function)
-        if syntax.by_primes and (found := calls.entry_by_entry(strict, syntax, arguments, of_numbers)):
+        if syntax.by_primes and (found := entry_by_entry(strict, syntax, arguments, of_numbers)):
             return found
         if context.is_strict:
             raise
@@ -74,7 +77,7 @@ def by_all(context: Context, syntax: s.Call, arguments: list[Array]) -> Array | 
     target = stand_in(context, point)
     numbers = [arrays.scalar(target.whole.entry(t.Number(at))) for at in range(1, len(arguments) + 1)]
     if isinstance(function, Arbitrary):
-        value = calls.applied(context, function, call, numbers)
+        value = applied(context, function, call, numbers)
     else:
         value = calls.unfold(context, call, numbers)
         kinds = {(name in COUNTERS, name.startswith("\\")) for name in function.parameters}
@@ -145,11 +148,11 @@ def declared_slope(context: Context, syntax: s.Call, declared: Arbitrary, argume
     """A Jacobian, or a gradient by a matrix, is taken as that of any expression is."""
     is_plain = declared.takes_a_number or not (declared.function.outputs or declared.matrices)
     if is_plain or len(declared.sizes) > 1:
-        return calls.applied(context, declared, syntax, arguments)
+        return applied(context, declared, syntax, arguments)
     target = stand_in(context, declared.takes(0))
-    given = arguments[0] if len(arguments) == 1 else calls.one_point(declared, arguments)
+    given = arguments[0] if len(arguments) == 1 else one_point(declared, arguments)
     point = arrays.alike([given, target.whole], "match")[0]
-    value = calls.applied(context, declared, replace(syntax, slopes=0), [target.whole])
+    value = applied(context, declared, replace(syntax, slopes=0), [target.whole])
     return slopes_of(context, syntax, value, target).substitute({target.symbol: point.entry})
 
 
