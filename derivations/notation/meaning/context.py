@@ -8,7 +8,7 @@ from derivations.notation.errors import Budget, LimitError, NotationError
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import Array, ShapeError
 from derivations.notation.meaning.conventions import Conventions
-from derivations.notation.meaning.scope import Definition, Scope, Trace, Value
+from derivations.notation.meaning.scope import Definition, Formula, Scope, Trace, Value
 from derivations.notation.syntax import nodes as s
 
 
@@ -76,6 +76,28 @@ class Context:
         if value.definition and any(value.definition.scope.get(each) in self.freed for each in value.reaches):
             return replace(value, array=self.defined(value.definition))
         return value
+
+    def formula(self, name: str) -> Formula:
+        formula = self.scope[name]
+        assert isinstance(formula, Formula), "only a defined function is unfolded"
+        return formula
+
+    def is_bold_zero(self, syntax: s.Node) -> bool:
+        """Or a multiple of one, or a name for one. Its value is a plain 0, but it is no number."""
+        match s.bare(syntax):
+            case s.Negated(_, inside) | s.Fraction(_, inside):
+                return self.is_bold_zero(inside)
+            case s.Factors(_, (*scales, last)):
+                return self.is_bold_zero(last) and not any(self.family(each).layout for each in scales)
+            case s.Variable(_, name) if isinstance(value := self.scope.get(name), Value) and value.definition:
+                is_whole = not value.array.layout
+                return is_whole and self.inside(value.definition.scope).is_bold_zero(value.definition.body)
+        return s.bare(syntax) == s.Constant(syntax.place, "zeros")
+
+    def check_no_bold_zero(self, *numbers: s.Node) -> None:
+        """What is about to be taken for a number must not be an array that has lost its size."""
+        if any(map(self.is_bold_zero, numbers)):
+            raise ShapeError(r"the size of `\mathbf{0}` is not clear here: write `\mathbf{0}_n`")
 
     def defined(self, definition: Definition) -> Array:
         member = replace(self, scope=definition.scope, is_strict=False).array_or_set(definition.body)

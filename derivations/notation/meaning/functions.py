@@ -9,6 +9,8 @@ from derivations.notation.meaning.arrays import Array, ShapeError, linear_algebr
 from derivations.notation.meaning.conditions import as_set
 from derivations.notation.meaning.context import Context
 from derivations.notation.meaning.names.calls.subjects import stem
+from derivations.notation.meaning.names.known import mentions
+from derivations.notation.meaning.scope import Formula, Scope
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.conditions import is_listed
@@ -39,6 +41,8 @@ def function(context: Context, syntax: s.Function) -> Array | t.Expr:
             return value if syntax.power == 1 else value.map(lambda entry: entry**syntax.power)
         case "max" | "min", (_, _, *_):
             operands = arrays.spread([context.array(each) for each in syntax.arguments], lambda _: True)
+            if not any(operand.layout for operand in operands):
+                context.check_no_bold_zero(*syntax.arguments)
             if any(not operand.is_sized for operand in operands):
                 raise ShapeError(r"write `I_n` or `\mathbf{1}_n` here, with its size")
             return arrays.entrywise(operands, "compare", greatest if syntax.name == "max" else least)
@@ -68,8 +72,8 @@ def function(context: Context, syntax: s.Function) -> Array | t.Expr:
 
 
 def each_entry(context: Context, name: str, argument: s.Node, change: Callable[[t.Expr], t.Expr]) -> Array:
-    array = arrays.zeros() if argument == s.Constant(argument.place, "zeros") else context.array(argument)
-    array = arrays.collapsed(array)
+    context.check_no_bold_zero(argument)
+    array = arrays.collapsed(context.array(argument))
     array.ranges()
     if array.is_square and name not in ACTIVATIONS:
         of_entry = rf"\{name}{{({tight(argument)}_{{ij}})}}"
@@ -77,6 +81,24 @@ def each_entry(context: Context, name: str, argument: s.Node, change: Callable[[
     if array.layout:
         context.trace.note(Form.ENTRYWISE, f"{name} acts on each entry of {plain(argument)}")
     return array.map(change)
+
+
+def holds_an_activation(scope: Scope, syntax: s.Node, parameter: str) -> bool:
+    """Whether the parameter goes into something that is not algebraic, here or in a call."""
+    return any(
+        is_an_activation(scope, each, parameter) and mentions(each, parameter) for each in s.walk(syntax)
+    )
+
+
+def is_an_activation(scope: Scope, syntax: s.Node, parameter: str = "") -> bool:
+    match syntax:
+        case s.Function(_, name):
+            return name in (*ELEMENTARY, "max", "min", "positive part")
+        case s.Power(_, _, exponent):
+            return mentions(exponent, parameter)
+        case s.Call(_, name) if isinstance(called := scope.get(name), Formula):
+            return holds_an_activation(called.scope, called.body, called.parameters[-1])
+    return isinstance(syntax, s.Call | s.Cases | s.Indicator)
 
 
 def greatest(*values: t.Expr) -> t.Expr:
@@ -149,6 +171,8 @@ def other_norm(context: Context, vector: Array, script: s.Node) -> t.Expr:
         context.trace.note(Form.NORM, f"the norm of v by {name} is {rewritings[0]}")
         context.trace.doubt(Form.NORM, script.place, *rewritings, is_about_a_gap=not is_a_covariance)
         return t.Root(linear_algebra.inner(vector, linear_algebra.multiply(order, vector)))
+    if not order.layout and order.scalar.free and vector.axes == ((t.ONE, order.scalar),):
+        context.trace.doubt(Form.NORM, script.place, r"\|v\|_p", r"\|v\| / \sqrt{n}")  # as statisticians mean
     if order == arrays.ZERO and vector.layout != "rc":
         return arrays.sum_of_entries(vector.map(lambda entry: t.Indicator(entry, "≠", t.ZERO)))
     total = sum_of_powers(vector, order.scalar)

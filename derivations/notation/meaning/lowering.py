@@ -127,6 +127,9 @@ def added(context: Context, syntax: s.Terms) -> Array:
     terms: list[Array] = []
     for term in syntax.terms:
         terms.append(listings.like(context, term, terms[0] if terms else None))
+    others = (term for term, part in zip(terms, syntax.terms, strict=True) if not context.is_bold_zero(part))
+    if not any(term.layout for term in terms) and any(term != arrays.ZERO for term in others):
+        context.check_no_bold_zero(*syntax.terms)
     spread = arrays.spread(terms, lambda number: not number.free and number != t.ZERO)
     if spread != terms:
         context.trace.note(Form.ENTRYWISE, f"in {written(syntax)}, the number goes with each entry")

@@ -210,11 +210,22 @@ def power(context: Context, syntax: s.Power) -> Array | t.Expr:
             return linear_algebra.inverse(context.array(replace(syntax, exponent=times)))
     if not isinstance(exponent, t.Number) or exponent.value not in range(1, 9):
         raise ShapeError("a power of a matrix is a number from 1 to 8, or from -8 to -1")
-    if isinstance(syntax.base, s.Function) and syntax.base.name in functions.ACTIVATIONS:
-        factor = written(syntax.base)
-        raise TwoReadingsError(Form.DOT, syntax.place, f"{factor} {factor}", rf"{factor} \odot {factor}")
+    check_not_by_entry(context, syntax)
     linear_algebra.square(array)
     return reduce(linear_algebra.multiply, [array] * int(exponent.value))
+
+
+def check_not_by_entry(context: Context, syntax: s.Power) -> None:
+    """A power of what was made entry by entry may be taken so too, though the matrix is square."""
+    base, factor = s.bare(syntax.base), written(syntax.base)
+    rewritings = f"{factor} {factor}", rf"{factor} \odot {factor}"
+    if isinstance(syntax.base, s.Function) and syntax.base.name in functions.ACTIVATIONS:
+        raise TwoReadingsError(Form.DOT, syntax.place, *rewritings)
+    if functions.is_an_activation(context.scope, base) and (
+        not isinstance(base, s.Call)
+        or any(not isinstance(each, s.Passed) and context.family(each).is_square for each in base.arguments)
+    ):
+        context.trace.doubt(Form.DOT, syntax.place, *rewritings)
 
 
 def check_not_a_derivative(context: Context, syntax: s.Power) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import chain, pairwise
 
 from derivations.notation import tree as t
 from derivations.notation.meaning import arrays, conditions
@@ -122,14 +123,28 @@ def is_hidden(context: Context, size: str) -> bool:
 
 def check_within(context: Context, syntax: s.Big, name: str, axis: t.Axis) -> None:
     r"""The bound of `\sum_{i \le n + 1}` must not pass the end of the range that the subscripts imply."""
-    match syntax.condition:
-        case s.Relation(_, (s.Variable(_, index), bound), ("≤" | "≥" | "<" | ">" as sign,)) if index == name:
-            if any(mentions(bound, each) for each in syntax.indices):
-                return
-            end = context.number(bound)
-            excess = coefficients(end - axis[1] if sign in "<≤" else axis[0] - end)
-            if excess.pop("", 0) > (sign in "<>") and not any(excess.values()):
-                raise ShapeError(f"this passes the end of {span(axis)}, the range of `{name}`")
+    index, sizes = s.Variable(syntax.place, name), t.Add(axis).free
+    for lower, upper, is_strict in orderings(syntax.condition):
+        bound = upper if lower == index else lower
+        if index not in (lower, upper) or any(mentions(bound, each) for each in syntax.indices):
+            continue
+        end = context.number(bound)
+        excess = coefficients(end - axis[1] if lower == index else axis[0] - end)
+        slopes = {term: slope for term, slope in excess.items() if slope and isinstance(term, t.Expr)}
+        grows = all(slope > 0 and term.free <= sizes for term, slope in slopes.items())
+        if grows and (slopes or excess.get("", 0) > is_strict):
+            raise ShapeError(f"this passes the end of {span(axis)}, the range of `{name}`")
+
+
+def orderings(condition: s.Node | None) -> Iterator[tuple[s.Node, s.Node, bool]]:
+    """The lower and the upper side of each inequality that it requires, and whether that is strict."""
+    match condition:
+        case s.Junction(_, "and", parts):
+            yield from chain.from_iterable(map(orderings, parts))
+        case s.Relation(_, sides, signs):
+            for (left, right), sign in zip(pairwise(sides), signs, strict=True):
+                if sign in "<≤>≥":
+                    yield (left, right, sign == "<") if sign in "<≤" else (right, left, sign == ">")
 
 
 def span(axis: t.Axis) -> str:

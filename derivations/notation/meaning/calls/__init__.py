@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from derivations.notation import tree as t
 from derivations.notation.claims import Range
@@ -25,10 +26,16 @@ class CallError(NotationError):
     """A definition does not fit its arguments. It points at the outermost call."""
 
 
+class Trial(NamedTuple):
+    """The layout of a call's value, if it has one, and whether a dot in it was read as an inner product."""
+
+    layout: str | None
+    is_dotted: bool
+
+
 def with_functions(context: Context, syntax: s.Call) -> tuple[Context, s.Call]:
     """The call, once its formula has taken in each argument that is a function. A 0 holds its place."""
-    formula = context.scope[syntax.name]
-    assert isinstance(formula, Formula)
+    formula = context.formula(syntax.name)
     functions, parameters, arguments = {}, [], []
     for parameter, each in zip(formula.parameters, syntax.arguments, strict=True):
         if isinstance(each, s.Passed):
@@ -46,8 +53,7 @@ def with_functions(context: Context, syntax: s.Call) -> tuple[Context, s.Call]:
 
 def unfold(context: Context, syntax: s.Call, arguments: Sequence[Array]) -> Array:
     """The body is read with stand-ins for the parameters, so that it can differentiate by them."""
-    function = context.scope[syntax.name]
-    assert isinstance(function, Formula)
+    function = context.formula(syntax.name)
     context.budget.spend(CALL_COST)
     context.trace.absorb(function.trace)
     inner = outer = context.inside(function.scope)
@@ -81,12 +87,13 @@ def unfold(context: Context, syntax: s.Call, arguments: Sequence[Array]) -> Arra
     )
 
 
-def layout_at(context: Context, syntax: s.Call, arguments: Sequence[Array]) -> str | None:
-    """That of its value, if it has one under no convention. The trial leaves no record."""
+def tried(context: Context, syntax: s.Call, arguments: Sequence[Array]) -> Trial:
+    """The call, read with broadcasting and under no convention. It leaves no record."""
+    trial = replace(context, trace=Trace(), conventions=Conventions(), is_strict=False)
     with suppress(NotationError, ShapeError):
-        trial = replace(context, trace=Trace(), conventions=Conventions(), is_strict=False)
-        return arrays.collapsed(unfold(trial, syntax, arguments)).layout
-    return None
+        layout = arrays.collapsed(unfold(trial, syntax, arguments)).layout
+        return Trial(layout, Form.DOT in trial.trace.choices.values())
+    return Trial(None, is_dotted=False)
 
 
 def check_expectations(call: s.Call, body: Array, random_arguments: set[str]) -> None:

@@ -25,6 +25,8 @@ def applied(context: Context, declared: Arbitrary, syntax: s.Call, arguments: Se
     def of_number(number: t.Expr, *component: t.Expr) -> t.Expr:
         return value(arrays.build("r", (inputs,), lambda _: number), (t.ONE,) * syntax.slopes, component)
 
+    if declared.takes_a_number:
+        context.check_no_bold_zero(*syntax.arguments)
     if declared.takes_a_number and outputs:
         return arrays.build("r", (outputs,), lambda k: of_number(point.scalar, k))
     if declared.takes_a_number:

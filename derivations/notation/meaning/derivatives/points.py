@@ -16,11 +16,14 @@ def evaluated(context: Context, syntax: s.Evaluated) -> Array:
     if len({*syntax.variables}) != len(syntax.values):
         raise ShapeError("write the point as `|_{x = a, y = b}`")
     inner, points, targets = context, {}, []
-    for variable, value in zip(syntax.variables, map(context.array, syntax.values), strict=True):
+    for variable, given in zip(syntax.variables, syntax.values, strict=True):
+        value = context.array(given)
         target = variable_for(inner, variable, value)
         if value.is_random:
             raise ShapeError("a random point is out of the checker's reach: define a function, and call it")
         whole = target.context.array(variable)
+        if not whole.layout:
+            context.check_no_bold_zero(given)
         point = arrays.fit(value, whole)
         if (point.layout, point.axes) != (whole.layout, whole.axes):
             raise ShapeError(f"`{target.name}` is {whole}, and not {value}")

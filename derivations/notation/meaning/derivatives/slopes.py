@@ -1,14 +1,13 @@
 """The derivative of a function, at a point that is given as its argument."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from derivations.notation import tree as t
 from derivations.notation.meaning import arrays, calls
 from derivations.notation.meaning.arrays import Array, ShapeError
 from derivations.notation.meaning.calls.declared import applied, one_point
-from derivations.notation.meaning.calls.ladder import entry_by_entry
-from derivations.notation.meaning.calls.zeros import shaped_zeros
+from derivations.notation.meaning.calls.ladder import first_that_fits
 from derivations.notation.meaning.context import Context
 from derivations.notation.meaning.conventions import BareGradient
 from derivations.notation.meaning.derivatives.doubts import (
@@ -54,17 +53,7 @@ def slope(context: Context, syntax: s.Call) -> Array:
             by, call = (variable,) * syntax.slopes, replace(syntax, slopes=0)
             return context.array(s.Derivative(call.place, r"\nabla_", by, call, is_open=False))
         raise ShapeError(rf"say which variable is meant: write `\nabla_v {syntax.shown}(...)`")
-    arguments = shaped_zeros(function, syntax, arguments)
-    strict = replace(context, is_strict=True)
-    try:
-        return slope_at(strict, syntax, function, arguments)
-    except (calls.CallError, ShapeError):
-        of_numbers = partial(slope_at, strict, syntax, function)
-        if syntax.by_primes and (found := entry_by_entry(strict, syntax, arguments, of_numbers)):
-            return found
-        if context.is_strict:
-            raise
-    return slope_at(context, syntax, function, arguments)
+    return first_that_fits(context, syntax, arguments, slope_at)
 
 
 def by_all(context: Context, syntax: s.Call, arguments: list[Array]) -> Array | None:
@@ -102,7 +91,7 @@ def slopes_of(context: Context, syntax: s.Call, value: Array, target: Target) ->
         if order and found.of == found.by == "r":
             value = found.as_a("rc")
         elif found.of and found.by and context.is_strict:
-            raise ShapeError(f"a gradient is taken of a number, not {value}")
+            raise calls.CallError(f"a gradient is taken of a number, not {value}", syntax.place)
         else:
             value = laid_out(context, syntax, found, is_gradient=True)
     return value
@@ -156,10 +145,8 @@ def declared_slope(context: Context, syntax: s.Call, declared: Arbitrary, argume
     return slopes_of(context, syntax, value, target).substitute({target.symbol: point.entry})
 
 
-def slope_at(
-    context: Context, syntax: s.Call, function: Formula, arguments: list[Array], position: int = -1
-) -> Array:
-    scripts = [*arguments]
+def slope_at(context: Context, syntax: s.Call, arguments: Sequence[Array], position: int = -1) -> Array:
+    function, scripts = context.formula(syntax.name), [*arguments]
     point, parameter = scripts.pop(position), function.parameters[position]
     if parameter in function.pinned:
         target = target_of(context, s.bare(syntax.arguments[position]))
@@ -198,4 +185,4 @@ def at_an_iterate(context: Context, syntax: s.Derivative) -> Array | None:
         return None
     context.trace.note(Form.AT_A_POINT, f"the gradient is taken at {plain(call.arguments[position])}")
     arguments = [*map(context.array, call.arguments)]
-    return slope_at(context, replace(call, slopes=len(syntax.variables)), function, arguments, position)
+    return slope_at(context, replace(call, slopes=len(syntax.variables)), arguments, position)
