@@ -133,8 +133,10 @@ def check_counts_by_one(low: s.Node, high: s.Node) -> None:
         return has_script or isinstance(end, s.Power | s.Factors | s.Factorial | s.Fraction)
 
     is_its_first = low == s.side_by_side(high)[0]  # as in 2, ..., 2n
-    if has_a_pattern(high) and (has_a_pattern(low) or is_its_first):
-        every = f"{written(low)}..{written(high)}"
+    ends = [written(end).replace(" ", "") for end in (low, high)]
+    counts_down = all(end.removeprefix("-").isdigit() for end in ends) and int(ends[0]) > int(ends[1])
+    if counts_down or (has_a_pattern(high) and (has_a_pattern(low) or is_its_first)):
+        every = "..".join(map(written, (high, low) if counts_down else (low, high)))
         raise TwoReadingsError(Form.DOTS, low.place, every, r"\{j \in 1..m : ...\}")
 
 

@@ -9,7 +9,7 @@ from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.cursor import Cursor, Parse, texts
 from derivations.notation.syntax.names import name, starts_name
 from derivations.notation.text import vocabulary as v
-from derivations.notation.text.tokens import Token, argument_end, latex, made
+from derivations.notation.text.tokens import Token, argument_end, latex, made, split
 
 LOWEST, HIGHEST = [["-", r"\infty"]], [[r"\infty"], ["+", r"\infty"]]
 PAST_A_SIDE = {"", ",", ";", "&", "\\\\", *v.LINKS}
@@ -50,7 +50,16 @@ def lower_differential(cursor: Cursor) -> None:
         case [Token(text=r"\frac"), Token(text="{"), d, letter, Token(text="}"), Token(text="{"), *_]:
             if d.text in ("d", v.DIFFERENTIAL) and letter.is_letter and not outline(cursor)[0]:
                 end = argument_end(cursor.tokens, at + 5)
+                check_nothing_left_out(cursor.tokens[end : outline(cursor)[1]], letter)
                 cursor.tokens[at + 2 : end] = [made("1", d), *cursor.tokens[at + 4 : end], d, letter]
+
+
+def check_nothing_left_out(after: list[Token], letter: Token) -> None:
+    r"""`\int \frac{dx}{x} f(x)` has the rest of its term last, as `\int dx f(x)` has."""
+    term, x = split(after, "+", "-")[0][0], letter.text
+    if x in texts(term):
+        rewritings = rf"\int ... {latex(term)} \,d{x}", rf"(\int ... \,d{x}) {latex(term)}"
+        raise TwoReadingsError(Form.INTEGRAND, term[0].place, *rewritings)
 
 
 def under_one_sign(cursor: Cursor, marks: list[int], command: Token, parse: Parse) -> s.Node:

@@ -141,8 +141,8 @@ def big_operator(cursor: Cursor, command: Token, parse: Parse) -> Prefix:
     big = with_no_body(command, below, above, parse)
 
     def apply(body: s.Node) -> s.Node:
-        if big.operator in ("max", "min") and big.low and not split(below, "=", r"\in")[1]:
-            check_is_whole(big, body)
+        if big.operator in ("max", "min"):
+            check_is_whole(big, below, body)
         return with_body(big, body)
 
     return Prefix(apply, big.indices)

@@ -95,11 +95,14 @@ def binds_another(clause: list[Token], letters: list[list[Token]], has_an_end: b
     return len(subject) == 1 and texts(subject) not in map(texts, letters)
 
 
-def check_is_whole(big: s.Big, body: s.Node) -> None:
+def check_is_whole(big: s.Big, below: list[Token], body: s.Node) -> None:
     r"""In `\max_{0 \le x \le 1}`, an x that subscripts nothing looks real."""
     scripts = [part for each in s.walk(body) for part in scripts_on(each)]
     subscripts = {each.letter for part in scripts for each in s.walk(part) if isinstance(each, s.Name)}
-    if real := min({*big.indices} - v.COUNTERS - subscripts, default=None):
+    between = {token.text for run in split(below, "≤", "<")[0][1:-1] for token in run}
+    layers = (each for each in s.walk(big) if isinstance(each, s.Big) and each.low)
+    bounded = {index for each in layers for index in each.indices} & between
+    if real := min(bounded - v.COUNTERS - subscripts, default=None):
         rewritings = rf"\{big.operator}_{{{real} \in 0..n}}", rf"\arg\{big.operator}_{{{real} \in [0, 1]}}"
         raise TwoReadingsError(Form.WHOLE, big.place, *rewritings)
 

@@ -193,6 +193,8 @@ def check_slashes(factors: list[s.Node], signs: list[str]) -> None:
         top, divisor = s.product(factors[:at], signs[:at]), factors[at]
         runs_on = signs[at + 1 : at + 2] in ([""], [r"\odot"], [r"\circ"])
         cut = reach.Parted(divisor, signs[at + 1], factors[at + 1]) if runs_on else reach.parted(divisor)
+        if isinstance(divisor, s.Factors) and not cut:  # as two long products with a sign between them are
+            cut = reach.Parted(divisor.factors[0], divisor.signs[-1], divisor.factors[-1])
         if not cut:
             continue
         whole = s.product([divisor, cut.last], ["", cut.sign]) if runs_on else divisor

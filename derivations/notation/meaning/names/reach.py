@@ -4,13 +4,14 @@ from dataclasses import replace
 from itertools import combinations, compress, pairwise, permutations, product
 from typing import NamedTuple
 
-from derivations.notation.meaning.names.known import Known, UndeclaredError, mentions, reached_by
+from derivations.notation.meaning.names.known import Known, UndeclaredError, reached_by
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.parser import TRIGONOMETRIC
 from derivations.notation.syntax.writer import written
 
 SUMMED_OUT = ("x", "y", "z")  # a sum often runs over one of these while it is in use outside
+AN_ANGLE = s.Variable | s.Constant | s.Fraction | s.Entry
 
 
 class Parted(NamedTuple):
@@ -103,16 +104,20 @@ def doubt_signed_operand(known: Known, terms: list[s.Node]) -> None:
 def check_angles(known: Known, factors: list[s.Node], signs: list[str]) -> None:
     r"""In `\cos (n + 1) \theta` and `\sin (a + b) t`, the brackets may only start the angle."""
     for (function, following), sign in zip(pairwise(factors), signs[1:], strict=True):
-        if sign or not isinstance(function, s.Function) or function.name not in TRIGONOMETRIC:
+        if not isinstance(function, s.Function) or function.name not in TRIGONOMETRIC:
             continue
         inside = function.arguments[0]
         names = s.variables_in(inside)
-        is_a_multiple = (isinstance(inside, s.Terms) and is_linear(inside)) or all(map(known.is_index, names))
-        is_an_angle = isinstance(following, s.Variable | s.Constant | s.Fraction | s.Entry)
-        if is_a_multiple and is_an_angle and not any(mentions(following, name) for name in names):
-            long = replace(function, arguments=(s.product([inside, following]),))
-            short = s.product([function, following])
-            raise TwoReadingsError(Form.OPERAND, following.place, written(long), written(short))
+        is_a_sum = isinstance(inside, s.Terms) and is_linear(inside)
+        is_whole = all(map(known.is_index, names))
+        is_apart = not sign and names.isdisjoint(s.variables_in(following))
+        long = written(replace(function, arguments=(s.product([inside, following], ["", sign]),)))
+        short = written(s.product([function, following], ["", sign]))
+        if is_apart and (is_a_sum or is_whole) and isinstance(following, AN_ANGLE):
+            raise TwoReadingsError(Form.OPERAND, following.place, long, short)
+        is_halved = is_a_sum and len(names) > 1 and (sign, written(following)) == ("/", "2")
+        if is_halved or (is_apart and names and is_whole and not isinstance(following, s.Function)):
+            known.trace.doubt(Form.OPERAND, following.place, short, long)
 
 
 def check_iterated(factors: list[s.Node]) -> None:
@@ -146,9 +151,18 @@ def check_reused_index(terms: list[s.Node]) -> None:
     for at, before in enumerate(terms[:-1]):
         indices = set().union(*map(bound_by, s.walk(before)))
         for index in (index for index in sorted(indices) if extended(before, index, [])):
-            if after := next((each for each in terms[at + 1 :] if index in free_in(each)), None):
+            if after := next((each for each in terms[at + 1 :] if could_follow(each, index)), None):
                 short, long = s.Terms(before.place, (before, after)), extended(before, index, [after])
                 raise TwoReadingsError(Form.LONG_SUM, after.place, written(short), written(long or before))
+
+
+def could_follow(term: s.Node, index: str) -> bool:
+    r"""The i of `\log \sum_{j \ne i}` may be an earlier sum's. A plain sum has one value either way."""
+    return index in free_in(term) or any(
+        index in each.indices[1:] and not (each.operator == "sum" and extended(term, index, []))
+        for each in s.walk(term)
+        if isinstance(each, s.Big) and each.condition and not each.low
+    )
 
 
 def check_open_mean(terms: list[s.Node]) -> None:
@@ -193,11 +207,18 @@ def with_long_sum(known: Known, terms: list[s.Node], index: str) -> list[s.Node]
     stop = next((at for at in range(1, len(terms)) if extended(terms[at], index, [])), len(terms))
     long, last = extended(terms[0], index, terms[1:stop]), terms[stop - 1]
     assert long, "the caller found the sum"
-    if not any(isinstance(each, s.Name) and each.letter == index for each in s.walk(last)):
+    if not needs(last, index):
         short = s.Terms(last.place, (extended(terms[0], index, terms[1 : stop - 1]) or long, last))
         raise TwoReadingsError(Form.LONG_SUM, last.place, written(short), written(long))
     known.trace.note(Form.LONG_SUM, f"the sum over {index} runs on through the terms that hold {index}")
     return [known(long), *terms_of(known, terms[stop:])]
+
+
+def needs(term: s.Node, index: str) -> bool:
+    """Whether unresolved syntax holds the index, other than under an operator of its own."""
+    if isinstance(term, s.Name) and term.letter == index:
+        return True
+    return index not in bound_by(term) and any(needs(part, index) for part in s.parts(term))
 
 
 def extended(term: s.Node, index: str, more: list[s.Node]) -> s.Node | None:

@@ -188,6 +188,7 @@ def filled(known: Known, items: list[s.Node], at: int, operator: s.Operator) -> 
     index = new_index(known, items)
     term, first, last = between_ends(items, at, index)
     start, stop = at - 1, at + 2
+    check_powers(known, items, at, index, unclear(operator, place))
 
     def earlier() -> Pattern | None:
         return shared(items[start - 1], items[at + 1], index, has_first_powers=is_past_one(first))
@@ -223,6 +224,20 @@ def filled(known: Known, items: list[s.Node], at: int, operator: s.Operator) -> 
     big = s.Big(place, operator, (index,), first, last, None, term)
     known.trace.note(Form.DOTS, f"the dots stand for {written(big)}")
     return start, big, stop
+
+
+def check_powers(known: Known, items: list[s.Node], at: int, index: str, error: TwoReadingsError) -> None:
+    r"""`1 + 2 + \cdots + 2^n` may count or double. In `1 + 2 + 3 + \cdots + 3^n`, the 3 is no first power."""
+    counting = shared(items[at - 1], items[at + 1], index) if at > 1 else None
+    if not counting or not is_past_one(counting.first):
+        return
+    (term, base, end), before = counting, shared(items[at - 2], items[at - 1], index)
+    is_a_power = isinstance(end, s.Power) and end.base == base
+    if written(base) == "2" and items[at - 2] == first_power(term, index):
+        if is_a_power or (written(end).isdigit() and int(written(end)).bit_count() == 1):
+            known.trace.caveats[Caveat(error)] = None
+    elif is_a_power and before and before.term == term and is_next(before.first, base):
+        raise error
 
 
 def between_ends(items: list[s.Node], at: int, index: str) -> Pattern:

@@ -57,7 +57,10 @@ def big(known: Known, syntax: s.Big) -> s.Node:
     if cut and (is_joint(known, s.side_by_side(found.body)) or is_a_product(cut.last)):  # as a prior is
         known.trace.note(Form.LONG_PRODUCT, f"{written(cut.last)} stands outside the product")
         known.trace.doubt(Form.LONG_PRODUCT, cut.last.place, cut.after(cut.rest), written(found))
-        return s.Brackets(found.place, (s.product([s.Brackets(found.place, (cut.rest,)), cut.last]),))
+        assert isinstance(cut.rest, s.Big), "only a factor was taken from it"
+        reach.check_product(known, cut.rest)
+        both = s.product([s.Brackets(found.place, (cut.rest,)), cut.last], ["", cut.sign])
+        return both if cut.sign else s.Brackets(found.place, (both,))  # a sign may end a divisor too
     if found.operator in ("prod", "max", "min"):
         reach.check_product(known, found)
     return found
@@ -135,6 +138,9 @@ def implied_indices(known: Known, syntax: s.Big) -> tuple[str, ...]:
             return (first,)
     if not indices:
         raise NotationError(rf"name a new index, as in `\{syntax.operator}_{{i=1}}^{{n}}`", syntax.place)
+    inner = (each for each in s.walk(syntax.body) if isinstance(each, s.Big) and not each.indices)
+    if indices[1:] and syntax.condition and any(each.condition == syntax.condition for each in inner):
+        raise hiding(indices[-1], syntax.place)  # the inner one would bind only the first of them again
     match syntax.condition:  # under a derivative by s_i, the i of i < j may be a new one
         case s.Relation(_, (s.Name(_, first), s.Name()), _) if known.in_derivative and first in known.scope:
             both, one = rf"\sum_{{k, {indices[0]} : ...}}", rf"\sum_{{{indices[0]} : ...}}"
