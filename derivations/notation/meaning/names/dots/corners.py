@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names import dots
+from derivations.notation.meaning.names.dots.patterns import plus, put_in, shared
 from derivations.notation.meaning.names.known import Known, mentions, pieces
 from derivations.notation.readings import Form
 from derivations.notation.syntax import nodes as s
@@ -51,7 +52,7 @@ def by_corners(known: Known, syntax: s.Listing) -> s.Node | None:
         return None
     i = dots.new_index(known, [*cells.values()])
     j = dots.new_index(known, [*cells.values(), s.Variable(place, i)])
-    diagonal, one = dots.shared(cells[0, 0], cells[last, last], i), s.Number(place, "1")
+    diagonal, one = shared(cells[0, 0], cells[last, last], i), s.Number(place, "1")
     if not diagonal or diagonal.first != one or not isinstance(size := diagonal.last, s.Variable):
         return None
     row, column = s.Variable(place, i), s.Variable(place, j)
@@ -67,11 +68,11 @@ def by_corners(known: Known, syntax: s.Listing) -> s.Node | None:
         """Where the dots pass there is none, so only a constant can stand there."""
         if at < gaps[0]:
             return s.Number(place, str(at + 1))
-        return dots.plus(size, at - last) if at > gaps[-1] else s.Dots(place)
+        return plus(size, at - last) if at > gaps[-1] else s.Dots(place)
 
     for (down, across), cell in cells.items():
         pattern = diagonal.term if down == across else upper if down < across else lower
-        if dots.put_in(pattern, {i: index(down), j: index(across)}) != cell:
+        if put_in(pattern, {i: index(down), j: index(across)}) != cell:
             return None
     on, above = (s.Relation(place, (row, column), (sign,)) for sign in "=<")
     entry = s.Cases(place, (diagonal.term, upper), (on,))

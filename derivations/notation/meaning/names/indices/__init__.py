@@ -7,7 +7,7 @@ from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names import reach
 from derivations.notation.meaning.names.calls.overloads import is_joint
 from derivations.notation.meaning.names.calls.subjects import stem
-from derivations.notation.meaning.names.dots import is_next
+from derivations.notation.meaning.names.dots.patterns import is_next
 from derivations.notation.meaning.names.indices import draws
 from derivations.notation.meaning.names.known import (
     INDEX_LETTERS,
