@@ -4,10 +4,12 @@ A step is rewritten so only if no X is then left in it. Otherwise it stays as it
 """
 
 from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law
+from derivations.notation.statements.relations import mapped
 
 
 class Support(NamedTuple):
@@ -56,20 +58,9 @@ class Density(NamedTuple):
 
 def unfolded(densities: Iterable[Density], proposition: Claim | Law) -> Claim | Law:
     for density in densities:
-        changed = in_proposition(density, proposition)
+        changed = mapped(proposition, partial(in_expr, density))
         proposition = changed if density.names.isdisjoint(changed.free) else proposition
     return proposition
-
-
-def in_proposition(density: Density, proposition: Claim | Law) -> Claim | Law:
-    if isinstance(proposition, Claim):
-        return in_claim(density, proposition)
-    given = tuple(in_proposition(density, each) for each in proposition.given)
-    return proposition._replace(given=given, claim=in_claim(density, proposition.claim))
-
-
-def in_claim(density: Density, claim: Claim) -> Claim:
-    return claim._replace(left=in_expr(density, claim.left), right=in_expr(density, claim.right))
 
 
 def in_expr(density: Density, expr: t.Expr) -> t.Expr:

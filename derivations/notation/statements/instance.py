@@ -21,7 +21,7 @@ from derivations.notation.meaning.names.chance.events import as_number
 from derivations.notation.meaning.names.known import spellings
 from derivations.notation.meaning.scope import Arbitrary, Formula, Value
 from derivations.notation.statements.binders import binder
-from derivations.notation.statements.relations import for_all, is_defined
+from derivations.notation.statements.relations import for_all, is_defined, mapped
 from derivations.notation.statements.theory import Theory
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.parser import parse
@@ -257,15 +257,3 @@ def is_smooth(expr: t.Expr, name: str) -> bool:
         case t.Power(t.Root(body, 2), t.Number(2)):  # a squared norm
             return is_smooth(body, name)
     return isinstance(expr, SMOOTH) and all(is_smooth(part, name) for part in expr.parts)
-
-
-def mapped(proposition: Claim | Law, change: Callable[[t.Expr], t.Expr]) -> Claim | Law:
-    """With the two sides of each of its claims changed."""
-
-    def sides(claim: Claim) -> Claim:
-        return claim._replace(left=change(claim.left), right=change(claim.right))
-
-    if isinstance(proposition, Claim):
-        return sides(proposition)
-    given = tuple(mapped(each, change) for each in proposition.given)
-    return proposition._replace(given=given, claim=sides(proposition.claim))

@@ -1,6 +1,6 @@
 """What a relation between two arrays claims of their entries, and what a `for` makes of a claim."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law, Range, Variable
@@ -75,3 +75,15 @@ def is_defined(proposition: Claim | Law) -> Claim | Law:
         return proposition._replace(claim=Claim(both, "=", both, proposition.claim.ranges))
     both = proposition.left + proposition.right
     return Claim(both, "=", both, proposition.ranges)
+
+
+def mapped(proposition: Claim | Law, change: Callable[[t.Expr], t.Expr]) -> Claim | Law:
+    """With the two sides of each of its claims changed."""
+
+    def sides(claim: Claim) -> Claim:
+        return claim._replace(left=change(claim.left), right=change(claim.right))
+
+    if isinstance(proposition, Claim):
+        return sides(proposition)
+    given = tuple(mapped(each, change) for each in proposition.given)
+    return proposition._replace(given=given, claim=sides(proposition.claim))
