@@ -20,7 +20,8 @@ RELATIONS = {"==": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥
 SIGNS = {"positive": ">", "nonnegative": "≥", "negative": "<", "nonpositive": "≤", "nonzero": "≠"}
 UNARY: dict[str, Callable[[t.Expr], t.Expr]] = {**ELEMENTARY, "Abs": t.Abs, "factorial": t.Factorial}
 # What being real, whole or of one sign implies. Any other assumption could not be checked.
-UNDERSTOOD = {"commutative", "complex", "finite", "hermitian", "real", "integer", "rational", "algebraic"}
+OF_A_REAL = {"commutative", "complex", "finite", "hermitian", "real", "extended_real"}
+UNDERSTOOD = OF_A_REAL | {"integer", "rational", "algebraic"}
 
 
 class Translator:
@@ -64,7 +65,7 @@ class Translator:
 
     def expr(self, thing: Any) -> t.Expr:
         if is_undefined_function(thing):
-            return self.applied(thing, 0, thing.args[0])
+            return self.applied(thing, 0, *thing.args[:1])
         if not str(type(thing).__module__).startswith("sympy."):
             raise MismatchError(f"expected an expression made of SymPy's own parts, not {kind(thing)}")
         if getattr(thing, "is_Rational", False):
@@ -77,7 +78,7 @@ class Translator:
             case "Expectation" | "Variance" | "Covariance" | "Probability":
                 return self.moment(thing)
             case "Derivative":
-                return self.slope(thing, thing.variables[0], thing.variables[0])
+                return self.slope(thing, *[thing.variable_count[0][0]] * 2)
             case "Subs" if len(thing.variables) == 1:
                 return self.slope(thing.expr, thing.variables[0], thing.point[0])
             case "Trace":
@@ -197,7 +198,7 @@ class Translator:
             return t.ONE - none_of([self.truth(each) for each in condition.args])
         return all_of([t.Indicator(*claim[:3]) for claim in self.claims(condition)])
 
-    def applied(self, call: Any, slopes: int, point: Any) -> t.Expr:
+    def applied(self, call: Any, slopes: int, point: Any = None) -> t.Expr:
         """A function that the block declares, or one of its derivatives, at a point."""
         name = name_in(self.theory.scope, kind(call))
         declared = self.theory.scope.get(name)
@@ -205,14 +206,18 @@ class Translator:
             raise MismatchError(f"the object has a function `{name}`, which this block does not declare")
         if not declared.takes_a_number or declared.function.outputs or len(call.args) != 1:
             raise MismatchError(f"in a SymPy object, `{name}` must take one number to one number")
+        if told := {fact for fact, holds in call.func.default_assumptions.items() if holds} - OF_A_REAL:
+            raise MismatchError(f"SymPy takes {name} to be {max(told)}, and this block does not")
+        if self.symbols.setdefault(name, call.func) != call.func:
+            raise MismatchError(f"the object has a second function that prints as `{name}`")
         argument = t.Lambda((t.fresh(""),), self.expr(point))
         return t.Applied(name, (), (t.ONE,) * slopes, t.ONE, t.ONE, argument)
 
     def slope(self, derivative: Any, variable: Any, point: Any) -> t.Expr:
-        call, by = derivative.args[0], getattr(derivative, "variables", ())
-        if kind(derivative) != "Derivative" or call.args != (variable,) or set(by) != {variable}:
-            raise MismatchError("a derivative is left undone: call `doit()` on the object")
-        return self.applied(call, len(by), point)
+        match getattr(derivative, "variable_count", ()):
+            case [counted] if counted[1].is_Integer and derivative.expr.args == counted[:1] == (variable,):
+                return self.applied(derivative.expr, int(counted[1]), point)
+        raise MismatchError("a derivative is left undone: call `doit()` on the object")
 
     def moment(self, thing: Any) -> t.Expr:
         name, count = kind(thing), 2 if kind(thing) == "Covariance" else 1

@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from derivations.notation import tree as t
-from derivations.notation.claims import Claim, Law
+from derivations.notation.claims import Claim, Independent, Law
 from derivations.notation.statements.relations import mapped
 
 
@@ -54,6 +54,26 @@ class Density(NamedTuple):
         entries = [entry for name in self.names for entry in t.entries_of(name, term)]
         uses = sum(each == outcome for each in t.walk(term))
         return len(entries) == uses and all(entry.indices[0] == outcome for entry in entries)
+
+    def is_parted_by(self, independence: Independent) -> bool:
+        """Whether it sets some of these variables or their entries apart, which no integral would know."""
+        members = [(name, count) for name, count in independence.members if name in self.names]
+        return len({independence.leader(name) for name, _ in members}) > 1 or any(dict(members).values())
+
+    def cut_off(self, expr: t.Expr) -> t.Expr:
+        """With 0 for the mass outside the values of its variables, if that is a declared function."""
+        mass = self.mass.body
+        if not isinstance(mass, t.Applied) or mass.name not in expr.free:
+            return expr
+        expr = expr.map(self.cut_off)
+        if not isinstance(expr, t.Applied) or expr.name != mass.name:
+            return expr
+        inside, index = list[t.Expr](), expr.low
+        for each in self.variables:  # they are its first arguments, and all of them make one column
+            ends = ((sign, end) for sign, end in (("≥", each.low), ("≤", each.high)) if end)
+            inside += [t.Indicator(expr.argument(index), sign, end) for sign, end in ends]
+            index += (each.axis[1] - each.axis[0] + 1) if each.axis else 1
+        return t.Mul((expr, *inside)) if inside else expr
 
 
 def unfolded(densities: Iterable[Density], proposition: Claim | Law) -> Claim | Law:

@@ -21,6 +21,7 @@ from derivations.notation.meaning.names.chance.events import as_number
 from derivations.notation.meaning.names.known import spellings
 from derivations.notation.meaning.scope import Arbitrary, Formula, Value
 from derivations.notation.statements.binders import binder
+from derivations.notation.statements.densities import unfolded
 from derivations.notation.statements.relations import for_all, is_defined, mapped
 from derivations.notation.statements.theory import Theory
 from derivations.notation.syntax import nodes as s
@@ -61,7 +62,8 @@ def instantiate(result: Result, line: Line, theory: Theory) -> Instance:
     def everywhere(claim: Claim | Law) -> Claim | Law:
         return over.around(for_all(claim, restating.ranges))
 
-    owed = [each if isinstance(each, Independent) else everywhere(each) for each in owed]
+    laws = theory.densities  # what is gained stays as it is, since it would say that its integrals exist
+    owed = [each if isinstance(each, Independent) else everywhere(unfolded(laws, each)) for each in owed]
     return Instance(owed, [*map(everywhere, gained)])
 
 

@@ -1,6 +1,6 @@
 """What is known at a line of a block: the names in scope, and what is assumed of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -37,6 +37,7 @@ class Theory:
     `best_points` pairs each point that is assumed to be best with its objective, as if they were equal.
     `caveats` are those of the hypotheses, on which any counterexample rests.
     `extremes` holds each `\\min` over the reals that was defined, by the tokens of its head.
+    `heard` gathers what is met in reading a line that has no traces of its own, such as a declaration.
     """
 
     scope: Scope = field(default_factory=dict)
@@ -49,6 +50,7 @@ class Theory:
     extremes: Mapping[tuple[str, ...], Extreme] = field(default_factory=dict)
     phrases: tuple[Phrase, ...] = ()
     conventions: Conventions = field(default_factory=Conventions, compare=False)
+    heard: Trace | None = field(default=None, compare=False)
 
     def naming(self, name: str, meaning: Value | Formula | Arbitrary) -> "Theory":
         return replace(self, scope={**self.scope, name: meaning})
@@ -65,12 +67,19 @@ class Theory:
     def assuming(self, links: Sequence[Link]) -> "Theory":
         return replace(self, hypotheses=(*self.hypotheses, *links))
 
+    def doubting(self, caveats: Iterable[Caveat]) -> "Theory":
+        """A hypothesis is taken to have a value, so a doubt about a gap in it is none."""
+        return replace(
+            self, caveats=tuple(dict.fromkeys(each for each in caveats if not each.is_about_a_gap))
+        )
+
     def known(self, trace: Trace | None = None) -> Known:
-        return Known(resolve, self.scope, Budget(MAX_UNFOLDING, "resolving the names"), trace or Trace())
+        budget = Budget(MAX_UNFOLDING, "resolving the names")
+        return Known(resolve, self.scope, budget, trace or self.heard or Trace())
 
     def context(self, trace: Trace | None = None) -> Context:
-        budget = Budget(MAX_UNFOLDING, "unfolding the definitions")
-        return Context(lower, self.scope, budget, trace or Trace(), self.freed, self.conventions)
+        budget, trace = Budget(MAX_UNFOLDING, "unfolding the definitions"), trace or self.heard or Trace()
+        return Context(lower, self.scope, budget, trace, self.freed, self.conventions)
 
     def resolved(self, tokens: Sequence[Token], place: Place, trace: Trace | None = None) -> Node:
         return self.known(trace)(parse(self.shortened(tokens), place))
@@ -88,7 +97,7 @@ class Theory:
     def can_read(self, tokens: Sequence[Token]) -> bool:
         """Whether they have a value as a formula."""
         try:
-            replace(self, phrases=(), conventions=Conventions()).array(tokens, tokens[0].place)
+            replace(self, phrases=(), conventions=Conventions(), heard=None).array(tokens, tokens[0].place)
         except NotationError:
             return False
         return True

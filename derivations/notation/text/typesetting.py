@@ -15,6 +15,7 @@ IN_A_LABEL = r"(?:(?<=[_^]\{)|(?<=set\{)|(?<=rel\{))"
 SHALLOW = r"(?:[^{}]|\{[^{}]*\})*"
 BIG = r"\\(?:lim|min|max|sum|prod|mathbb\{E\})"
 LIMITS = r"\s*(\\limits|(\^\s*(\w|\{\w+\})\s*)?_\s*\{\s*[a-z]\s*(=|\\in\b))"
+NO_SCRIPT = r"(?!(?:\s|\\[,;:! ]|\\[a-z]*limits)*[_^])"
 NOTE = rf"\{{\w+\s*\\times\s*\w+\}}|\{{\s*\\text\s*{GROUP}\s*\}}"  # a shape, or words
 EXTREME = r"(?:\\?arg\s*(?:\\[, ;])?\s*)?\\?m(?:in|ax)"
 
@@ -65,8 +66,8 @@ OPERATORS = {
     r"\\(?:text|textrm|mbox)\s*\{\s*arg\s*(min|max)\s*\}": r"\\operatorname*{arg\1}",
     rf"\\mathop\s*\{{(\s*\\(?:math|text|operator)\w*\*?\s*{GROUP}|\s*\\sum)\s*\}}": r"\1",
     r"\\(?:no)?limits(?![A-Za-z])(?!\s*[_^])": "",
-    r"\\iint(?![A-Za-z])(?!\s*(?:[_^]|\\limits))": r"\\int \\int ",
-    r"\\iiint(?![A-Za-z])(?!\s*(?:[_^]|\\limits))": r"\\int \\int \\int ",
+    rf"\\iint{END}{NO_SCRIPT}": r"\\int \\int ",
+    rf"\\iiint{END}{NO_SCRIPT}": r"\\int \\int \\int ",
     rf"\\xlongequal\s*({GROUP})": r"\\overset\1{=}",
     rf"\\underset\s*({GROUP})\s*\{{({SHALLOW}(?:m(?:in|ax)|\{{[^{{}}]*m(?:in|ax)\s*\}}))\s*\}}": r"\2_\1",
     rf"\\underset\s*({GROUP})\s*(?:({BIG}){END}|\{{\s*({BIG})\s*\}})": r"\2\3_\1",
@@ -87,7 +88,7 @@ SCRIPTS = {
 PHYSICS = {
     rf"\\abs\s*\{{({BALANCED})\}}": r"\\left| \1 \\right|",
     rf"\\norm\s*\{{({BALANCED})\}}": r"\\left\\| \1 \\right\\|",
-    rf"\\pdv\s*\{{({BALANCED})\}}\{{({BALANCED})\}}(?!\{{)": r"\\frac{\\partial \1}{\\partial \2}",
+    rf"\\pdv\s*\{{({BALANCED})\}}\{{({BALANCED})\}}(?!\s*\{{)": r"\\frac{\\partial \1}{\\partial \2}",
     rf"\\dv\s*\{{({BALANCED})\}}\{{({BALANCED})\}}": r"\\frac{\\mathrm{d} \1}{\\mathrm{d} \2}",
 }
 SIGNS = {

@@ -1,7 +1,10 @@
 """The statements that introduce names or hypotheses, each of which gives a new theory."""
 
+from dataclasses import replace
+
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.arrays import ShapeError
+from derivations.notation.meaning.scope import Trace
 from derivations.notation.statements.declarations.definitions import defined
 from derivations.notation.statements.declarations.densities import with_density
 from derivations.notation.statements.declarations.discrete import discrete
@@ -28,7 +31,8 @@ def stated(theory: Theory, line: Line) -> Theory:
     try:
         match line.keyword:
             case "let" | "random":
-                return declared(theory, line)
+                after = declared(replace(theory, heard=(heard := Trace())), line)
+                return replace(after, heard=None).doubting([*after.caveats, *heard.caveats])
             case "independent":
                 return independent(theory, line)
             case "define":

@@ -9,6 +9,7 @@ from derivations.notation.meaning.arrays import OUTCOME
 from derivations.notation.meaning.chance.averages import function_of_outcome
 from derivations.notation.meaning.names.chance.weights import is_law_of
 from derivations.notation.meaning.scope import Value
+from derivations.notation.readings import Form
 from derivations.notation.statements.binders import Binder, declared_region
 from derivations.notation.statements.declarations.discrete import UNIFORM, name_and_brackets
 from derivations.notation.statements.declarations.distributions import bracketed
@@ -43,6 +44,9 @@ def under_a_function(theory: Theory, place: Place, names: list[Token], law: list
         raise NotationError(r"write one joint distribution, as in `(x, y) \sim p(x, y)`", place)
     if not density.settles(mass):
         raise NotationError("a conditional distribution is out of the checker's reach", place)
+    if written(function)[0].isupper() and not any(each.is_whole for each in density.variables):
+        # As in X ~ F, a capital is often the chance that X is no greater.
+        known.trace.doubt(Form.LAW_OF_A_VARIABLE, place, r"random X \sim p", "define p(x) := F'(x)")
     label = s.Drawn(place, subjects, written(call))
     for name in sorted(density.names):
         theory = theory.naming(name, replace(theory.context().value(name), drawn=label))
@@ -67,6 +71,8 @@ def uniform(theory: Theory, line: Line, names: list[Token], where: Region) -> Th
     if len(where.bounds) != 2:
         raise NotationError("a uniform law has two finite ends", line.place)
     (_, low), (_, high) = where.bounds
+    if (low + high).free and t.is_integer(low + high):
+        theory.known().trace.doubt(Form.WHOLE, line.place, "Uniform(1..n)", r"let b \in \mathbb{R}")
     theory = theory.assuming([Link(Claim(low, "<", high), line.place)])
     theory = variables(theory, line, names, where, "random")
     mass = function_of_outcome(t.ONE / (high - low), frozenset())

@@ -52,7 +52,7 @@ def gaussians(theory: Theory, line: Line, names: list[Token], law: s.Node) -> Th
     """Its mean and its variance become hypotheses."""
     match s.side_by_side(law):
         case s.Name(_, r"\mathcal{N}" | "N", (), None), s.Brackets(_, (_, _) as moments, bars=()):
-            check_is_a_variance(moments[1])
+            check_is_a_variance(theory, moments[1])
             over = indexed(theory, line.halves()[1], line.place)
             mean, variance = (over.theory.context().array(over.theory.known()(each)) for each in moments)
         case _:
@@ -76,12 +76,15 @@ def gaussians(theory: Theory, line: Line, names: list[Token], law: s.Node) -> Th
     return theory
 
 
-def check_is_a_variance(spread: s.Node) -> None:
+def check_is_a_variance(theory: Theory, spread: s.Node) -> None:
     """A root, or one σ that is not squared, looks like a standard deviation."""
     names = [each for each in s.walk(spread) if isinstance(each, s.Name) and each.letter == r"\sigma"]
     is_squared = any(isinstance(each, s.Power) for each in s.walk(spread))
+    rewritings = f"{atom(spread)}^2", r"let v \in \mathbb{R}_{>0}"
     if isinstance(spread, s.Root) or (len(names) == 1 and not is_squared):
-        raise TwoReadingsError(Form.SPREAD, spread.place, f"{atom(spread)}^2", r"let v \in \mathbb{R}_{>0}")
+        raise TwoReadingsError(Form.SPREAD, spread.place, *rewritings)
+    if not is_squared and any(isinstance(each, s.Root) for each in s.walk(spread)):
+        theory.known().trace.doubt(Form.SPREAD, spread.place, *rewritings)
 
 
 def independent(theory: Theory, line: Line) -> Theory:

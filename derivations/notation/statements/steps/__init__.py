@@ -18,7 +18,7 @@ from derivations.notation.statements.densities import unfolded
 from derivations.notation.statements.reading import Reading, reading
 from derivations.notation.statements.relations import at_every_outcome
 from derivations.notation.statements.steps.implications import implications, provided
-from derivations.notation.statements.steps.integrals import doubt_integrals, doubt_laws
+from derivations.notation.statements.steps.integrals import beyond_supports, doubt_integrals, doubt_laws
 from derivations.notation.statements.steps.links import Condition, Said, point_of, relations
 from derivations.notation.statements.steps.shown import shown
 from derivations.notation.statements.steps.sides import Side, is_a_list, read_sides
@@ -62,12 +62,8 @@ class Argument(NamedTuple):
         return [Link(claim, step.place) for step in self.steps for claim in step.claims]
 
     def assumed_in(self, theory: Theory) -> Theory:
-        caveats = (each for step in self.steps for each in step.caveats if not each.is_about_a_gap)
-        return replace(
-            theory.assuming(self.links),
-            best_points=(*theory.best_points, *self.best_points),
-            caveats=tuple(dict.fromkeys(caveats)),
-        )
+        theory = theory.assuming(self.links).doubting(each for step in self.steps for each in step.caveats)
+        return replace(theory, best_points=(*theory.best_points, *self.best_points))
 
 
 def argument(theory: Theory, line: Line) -> Argument:
@@ -166,5 +162,6 @@ def step(theory: Theory, over: Binder, said: Said, place: Place, caveats: list[C
     needed = [Condition(everywhere(claim), why) for claim, why in said.conditions]
     read = reading(over.theory, said.text, traces, syntax)
     own = [each for trace in traces for each in trace.caveats]
-    own += [each._replace(other=each.other and everywhere(each.other)) for each in said.caveats]
+    others = (*said.caveats, *beyond_supports(theory, said.claims, place))
+    own += [each._replace(other=each.other and everywhere(each.other)) for each in others]
     return Step(claims, needed, place, read, own + caveats)

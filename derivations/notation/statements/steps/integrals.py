@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Independent, Law
 from derivations.notation.errors import Place
-from derivations.notation.meaning.scope import Trace
+from derivations.notation.meaning.scope import Caveat, Trace
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements.binders import declared_region
+from derivations.notation.statements.relations import mapped
 from derivations.notation.statements.theory import Theory
 
 
@@ -29,12 +30,28 @@ def doubt_integrals(
 def doubt_laws(theory: Theory, step: Sequence[Claim | Law], place: Place, trace: Trace) -> None:
     """A counterexample draws a table for each random variable, and no table has a density."""
     said = [*step, *(link.claim for link in theory.hypotheses if not isinstance(link.claim, Independent))]
-    for name in (name for density in theory.densities for name in density.names):
-        if sum(name in each.free for each in said) > len(declared_region(theory, name).bounds):
+    parted = [link.claim for link in theory.hypotheses if isinstance(link.claim, Independent)]
+    for density in theory.densities:
+        uses = {name: sum(name in each.free for each in said) for name in density.names}
+        is_left = any(count > len(declared_region(theory, name).bounds) for name, count in uses.items())
+        if is_left or any(map(density.is_parted_by, parted)):
             trace.doubt(Form.LAW_OF_A_VARIABLE, place, r"\mathbb{E}[g(X)]", r"\int g(x) p(x) \,dx")
     for gap in ((each.claim if isinstance(each, Law) else each).gap for each in step):
         if t.presumes(gap) and t.OUTCOMES[1].free <= gap.free:
             trace.doubt(Form.LAW_OF_A_VARIABLE, place, r"random X \sim p", "let p: ...")
+
+
+def beyond_supports(theory: Theory, step: Sequence[Claim | Law], place: Place) -> Iterator[Caveat]:
+    """To a reader, a density is 0 outside the set of its variable. A declared function is anything there."""
+    refusal = TwoReadingsError(
+        Form.LAW_OF_A_VARIABLE, place, r"\int_a^b p(x) \,dx", r"random X \in \mathbb{R}"
+    )
+    for claim in step:
+        other = claim
+        for density in theory.densities:
+            other = mapped(other, density.cut_off)
+        if other != claim:
+            yield Caveat(refusal, other=other)
 
 
 def assumed_in_an_interval(theory: Theory, gap: t.Expr) -> str:
