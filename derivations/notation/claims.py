@@ -92,6 +92,7 @@ class Variable:
     axes: tuple[t.Axis, ...] = ()
     domain: Domain = Domain()  # noqa: RUF009
     kind: Literal["constant", "random", "gaussian"] = "constant"
+    indices: int = 0  # how many of its axes, after the outcome, come from a `for`
 
     def ranges(self) -> tuple[Range, ...]:
         """A fresh index for each axis."""

@@ -54,6 +54,9 @@ def test_a_step_is_judged_by_all_that_was_said(set_up, lines, expected):
     assert verdict("", f"{set_up} ; {lines}") == expected
 
 
+SIZE = r"let b \in \R ; assume b \ge 0 ; show |b| = b"
+PAIR = r"source Isserlis ; random x \sim N(0, I_2) ; show \E[x_1^2 x_2^2] = 1"
+DRAWN = r"random x_i \sim N(0, 1) for i \in 1..2"
 CENTRED = r"random X \in \R ; assume \E[X] = 0 ; show \operatorname{Var}(X) = \E[X^2]"
 
 
@@ -62,6 +65,10 @@ CENTRED = r"random X \in \R ; assume \E[X] = 0 ; show \operatorname{Var}(X) = \E
     [
         (CENTRED, r"random X \sim U(-1, 1) ; use r", "proved"),
         (CENTRED, r"random X \sim U(0, 1) ; use r", "refuted"),
+        (CENTRED, r"random X, Y \sim U(-1, 1) ; independent X, Y ; use r with X := X Y", "invalid"),
+        (SIZE, FACTORS + r" ; assume a u_1 u_2 \ge 1 ; use r with b := \prod_i u_i a - 1", "invalid"),
+        (PAIR, DRAWN + r" ; assume \operatorname{Cov}(x_1, x_2) = 0 ; cite r", "unknown"),
+        (PAIR, DRAWN + r" ; independent x_i for i \in 1..2 ; cite r", "proved"),
     ],
 )
 def test_a_use_owes_what_its_result_assumed(result, lines, expected):

@@ -12,6 +12,7 @@ from derivations.notation.errors import NotationError
 from derivations.notation.from_sympy.symbols import MismatchError
 from derivations.notation.from_sympy.translator import Translator
 from derivations.notation.meaning.arrays import Array, ShapeError
+from derivations.notation.statements.densities import unfolded
 from derivations.notation.statements.relations import at_every_outcome, for_all, related
 from derivations.notation.statements.steps import Argument
 from derivations.notation.text.lines import Line
@@ -38,7 +39,8 @@ def agrees(line: Line, said: Argument, assumed: bool, hypotheses: Sequence[Link]
         return [session.check(Link(goal, line.place), "sympy") for goal in goals]
 
     if assumed:
-        reports = equivalence(check, said.links, [Link(claim, line.place) for claim in derived], hypotheses)
+        links = [Link(unfolded(theory.densities, claim), line.place) for claim in derived]
+        reports = equivalence(check, said.links, links, hypotheses)
     else:
         reports = check(derived, without_equations(theory.declared, hypotheses))
     owed = (

@@ -133,6 +133,8 @@ class BlockChecker:
                 self.state, self.current = self.state._replace(theory=stated(theory, line)), None
 
     def show(self, steps: Sequence[Step]) -> None:
+        if self.is_cited and self.state.theory.densities:  # whoever cites it would not owe that law
+            raise NotationError("a cited fact gives no variable a density: write its integrals", self.place)
         session = self.session()
         judge = session.trust if self.is_cited else session.check
         # The links that were proved. They are dear as lemmas, so they come last.
@@ -180,9 +182,11 @@ class BlockChecker:
             raise NotationError(f"`{line.target}` is {kind}: write `{keyword} {line.target}`", line.place)
         if not result.claims:
             raise NotationError(f"`{line.target}` shows nothing that could be used", line.place)
-        owed, gained = instantiate(result, line, self.state.theory)
+        owed, gained, caveats = instantiate(result, line, self.state.theory)
         for claim in owed:
             step = self.session().check(Link(claim, line.place), "use")
+            if step.verdict == "refuted" and caveats:
+                raise NotationError(f"{caveats[0].refusal}. As it was read, {step.message}", line.place)
             if step.verdict != "proved":
                 needs = f"`{line.target}` needs {described(claim, self.state.theory)}"
                 self.steps.append(replace(step, message=f"{needs}, and {step.message}"))

@@ -1,6 +1,7 @@
 """What a `use` or `cite` line owes and gains: an earlier result, restated in the names of this block."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from derivations.notation import tree as t
@@ -19,10 +20,11 @@ from derivations.notation.meaning import arrays, calls
 from derivations.notation.meaning.arrays import Array, ShapeError
 from derivations.notation.meaning.names.chance.events import as_number
 from derivations.notation.meaning.names.known import spellings
-from derivations.notation.meaning.scope import Arbitrary, Formula, Value
+from derivations.notation.meaning.scope import Arbitrary, Caveat, Formula, Trace, Value
 from derivations.notation.statements.binders import binder
 from derivations.notation.statements.densities import unfolded
 from derivations.notation.statements.relations import for_all, is_defined, mapped
+from derivations.notation.statements.steps.integrals import doubt_laws
 from derivations.notation.statements.theory import Theory
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.parser import parse
@@ -47,12 +49,14 @@ class Result(NamedTuple):
 class Instance(NamedTuple):
     owed: list[Proposition]
     gained: list[Claim | Law]
+    caveats: list[Caveat]
 
 
 def instantiate(result: Result, line: Line, theory: Theory) -> Instance:
     """A name without a `with` stands for its namesake here. An index with neither takes all its values."""
     body, tail = line.halves()
-    over = binder(theory, tail, line.place)
+    trace = Trace()
+    over = binder(replace(theory, line_trace=trace), tail, line.place)
     try:
         restating = Restating(result, over.theory, substitutions(line, body, result))
         owed, gained = restating.owed(), [restating.of(claim) for claim in result.claims]
@@ -64,7 +68,8 @@ def instantiate(result: Result, line: Line, theory: Theory) -> Instance:
 
     laws = theory.densities  # what is gained stays as it is, since it would say that its integrals exist
     owed = [each if isinstance(each, Independent) else everywhere(unfolded(laws, each)) for each in owed]
-    return Instance(owed, [*map(everywhere, gained)])
+    doubt_laws(theory, [each for each in owed if not isinstance(each, Independent)], line.place, trace)
+    return Instance(owed, [*map(everywhere, gained)], [*theory.caveats, *trace.caveats])
 
 
 def substitutions(line: Line, body: list[Token], result: Result) -> dict[str, list[Token]]:
@@ -96,7 +101,7 @@ class Restating:
         self.result, self.theory, self.given = result, theory, given
         self.values: dict[str, t.Expr] = {}
         self.ranges: list[Range] = []
-        self.conditions: list[Claim | Law] = []
+        self.conditions: list[Proposition] = []
         self.functions: dict[str, Callable[[t.Applied], t.Expr]] = {}
         self.aliases = {each.name: t.fresh(each.name) for each in result.declared.functions}
         needed = self.needed()
@@ -172,13 +177,20 @@ class Restating:
         if array.is_random and not is_random:
             raise ShapeError(f"`{name}` is a constant, so nothing random can stand for it")
         entry = self.values[name] = arrays.by_outcome(array) if is_random else array.entry
-        if variable.kind == "gaussian" and self.variable_for(name).kind != "gaussian":
-            raise ShapeError(f"`{name}` is a Gaussian")
+        if variable.kind == "gaussian":
+            self.fit_gaussian(variable, self.variable_for(name))
         self.same_axes(array.axes, axes)
         ranges = tuple(Range(t.fresh(""), *axis) for axis in (t.OUTCOMES,) * is_random + array.axes)
         typical = entry(*(each.index for each in ranges))
         self.conditions += [] if isinstance(typical, t.Symbol) else [Claim(typical, "=", typical, ranges)]
         self.conditions += [claim.substitute(self.values) for claim in variable.claims()]
+
+    def fit_gaussian(self, variable: Variable, here: Variable) -> None:
+        """Gaussians that were drawn one by one make a Gaussian column only if they are independent."""
+        if here.kind != "gaussian":
+            raise ShapeError(f"`{variable.name}` is a Gaussian")
+        if here.indices > variable.indices:
+            self.conditions.append(Independent(((here.name, here.indices),)))
 
     def same_axes(self, ours: Sequence[t.Axis], theirs: Sequence[t.Axis]) -> None:
         limits = zip(sum(ours, ()), sum(theirs, ()), strict=True)

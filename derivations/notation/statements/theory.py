@@ -37,7 +37,7 @@ class Theory:
     `best_points` pairs each point that is assumed to be best with its objective, as if they were equal.
     `caveats` are those of the hypotheses, on which any counterexample rests.
     `extremes` holds each `\\min` over the reals that was defined, by the tokens of its head.
-    `heard` gathers what is met in reading a line that has no traces of its own, such as a declaration.
+    `line_trace` gathers what is met in reading a line that has no traces of its own, such as a declaration.
     """
 
     scope: Scope = field(default_factory=dict)
@@ -50,7 +50,7 @@ class Theory:
     extremes: Mapping[tuple[str, ...], Extreme] = field(default_factory=dict)
     phrases: tuple[Phrase, ...] = ()
     conventions: Conventions = field(default_factory=Conventions, compare=False)
-    heard: Trace | None = field(default=None, compare=False)
+    line_trace: Trace | None = field(default=None, compare=False)
 
     def naming(self, name: str, meaning: Value | Formula | Arbitrary) -> "Theory":
         return replace(self, scope={**self.scope, name: meaning})
@@ -75,10 +75,13 @@ class Theory:
 
     def known(self, trace: Trace | None = None) -> Known:
         budget = Budget(MAX_UNFOLDING, "resolving the names")
-        return Known(resolve, self.scope, budget, trace or self.heard or Trace())
+        return Known(resolve, self.scope, budget, trace or self.line_trace or Trace())
 
     def context(self, trace: Trace | None = None) -> Context:
-        budget, trace = Budget(MAX_UNFOLDING, "unfolding the definitions"), trace or self.heard or Trace()
+        budget, trace = (
+            Budget(MAX_UNFOLDING, "unfolding the definitions"),
+            trace or self.line_trace or Trace(),
+        )
         return Context(lower, self.scope, budget, trace, self.freed, self.conventions)
 
     def resolved(self, tokens: Sequence[Token], place: Place, trace: Trace | None = None) -> Node:
@@ -97,7 +100,9 @@ class Theory:
     def can_read(self, tokens: Sequence[Token]) -> bool:
         """Whether they have a value as a formula."""
         try:
-            replace(self, phrases=(), conventions=Conventions(), heard=None).array(tokens, tokens[0].place)
+            replace(self, phrases=(), conventions=Conventions(), line_trace=None).array(
+                tokens, tokens[0].place
+            )
         except NotationError:
             return False
         return True

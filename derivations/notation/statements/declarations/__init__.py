@@ -31,8 +31,8 @@ def stated(theory: Theory, line: Line) -> Theory:
     try:
         match line.keyword:
             case "let" | "random":
-                after = declared(replace(theory, heard=(heard := Trace())), line)
-                return replace(after, heard=None).doubting([*after.caveats, *heard.caveats])
+                after = declared(replace(theory, line_trace=(line_trace := Trace())), line)
+                return replace(after, line_trace=None).doubting([*after.caveats, *line_trace.caveats])
             case "independent":
                 return independent(theory, line)
             case "define":

@@ -38,7 +38,7 @@ def variables(theory: Theory, line: Line, names: list[Token], where: Region, kin
         array = arrays.variable(name, layout, axes, integer=where.domain.is_whole, random=is_random)
         if is_random:
             layout, axes = OUTCOME.name + layout, (t.OUTCOMES, *axes)
-        variable = Variable(name, layout, axes, where.domain, kind)
+        variable = Variable(name, layout, axes, where.domain, kind, len(ranges))
         symbol = None if where.domain.integer else name
         value = Value(array, symbol, span=where.span, bounds=where.bounds, indices=head.indices)
         theory = with_variable(theory, variable, value)
