@@ -62,14 +62,15 @@ class Form(Enum):
     OPERAND = Row(
         "a function of one factor, or of several",
         r"All in `\log 2 \pi a`, `\log \frac{1}{a} \exp(b)`, `\sin 2 a`, `\operatorname{tr} A B`, "
-        r"`\log a^k b^n`, `\log \frac{1}{n} \sum_{i=1}^n u_i` and `\log p(x \mid y) p(y)`",
+        r"`\log a^k b^n`, `\log \frac{1}{n} \sum_{i=1}^n u_i` and `\log p(x \mid y) p(y)`. "
+        r"One in `\log \lambda \sum_i x_i`",
         r"`\log a b`; `\cos(n + 1) a`; "
         r"`\log a \cdot b`; `\log a / b`; `\log(1 - a)(1 - b)`; `\log \sum_i u_i / a`",
     )
     POWER_OF_FUNCTION = Row(
         "a power of the value, or of the argument",
-        r"Of the value, in `\exp(a)^2`, `\tanh^2(a)`, `f(a)^2` and `\mathbb{E}[X]^2`",
-        r"`\log(a)^2`; `\exp (a)^2`; `\log^2 a`; `\operatorname{tr}(A)^2`; `\mathbb{E}(X - a)^2`; "
+        r"Of the value, in `\exp(a)^2`, `\operatorname{tr}(A)^2`, `f(a)^2` and `\mathbb{E}[X]^2`",
+        r"`\log(a)^2`; `\exp (a)^2`; `\log^2 a`; `\operatorname{tr}(A B)^2`; `\mathbb{E}(X - a)^2`; "
         r"`\mathbb{E}[X - a]^2`; `\mathbb{E} X \cdot Y`",
     )
     SLASH = Row(
@@ -87,7 +88,7 @@ class Form(Enum):
         r"Of the rest of its term, short of one over the same index: all of `u_i a` in `\prod_i u_i a`. "
         r"The prior in `\prod_j p(x_j \mid y) p(y)` stands outside, "
         r"as the second of `\prod_i u_i \prod_j v_j` does",
-        r"Any other last factor without it: `\prod_i u_i a^n`; `\max_i u_i v_1`",
+        r"Any other factor without it: `\prod_i u_i a^n`; `\prod_i u_i \cdot a \cdot \prod_j v_j`",
     )
     IMPLIED_RANGE = Row(
         "one range, or another",
@@ -140,12 +141,12 @@ class Form(Enum):
     BARS = Row(
         "a size, a determinant or a norm",
         "The absolute value of a number and the determinant of a matrix; doubled, the norm of a column",
-        "Single bars round a column; plain bars that could pair up in two ways",
+        "Single bars round a column, also in the body of a function; plain bars that could pair up in two ways",
     )
     ENTRYWISE = Row(
         "entry by entry, or of the whole",
         r"Entry by entry of a column, as in `\exp(u)` and `1 - u`, and in `\tanh(A)`",
-        r"`\exp(A)`, `\log(A)` and `\sqrt{A}` of a square matrix; `1 - A`",
+        r"`\exp(A)`, `\log(A)` and `\sqrt{A}` of a square matrix; `1 - A`; `g(A)` of a polynomial",
     )
     DOT = Row(
         "a product of arrays, or of their entries",
@@ -216,7 +217,7 @@ class Form(Enum):
         "any function, or the density of a random variable",
         r"Any function, unless a line `random X \sim p` ties the two",
         r"A step that fails: `\mathbb{E}[X] = \int x p(x) \,dx` with no such line, and with one, "
-        "any that rests on `X` outside a plain mean",
+        r"any that rests on `X` outside a plain mean, or on `p` outside the set of `X`",
     )
     LONG_DERIVATIVE = Row(
         "a derivative of one factor, or of several",
@@ -238,7 +239,8 @@ class Form(Enum):
     )
     TIED_NAME = Row(
         "a name that is held fixed, or one that moves with the variable",
-        r"Declared names are held fixed and defined ones move, in a derivative and under `\arg\min`",
+        r"Declared names are held fixed and defined ones move, in a derivative and under `\arg\min`. "
+        r"So is the draw in a score, `\partial_\theta \log p(X; \theta)`",
         r"`\partial_a b` after `assume b = a^2` or `b = \arg\min_u f(u, a)`; "
         r"`\frac{d}{da}` after any equation in `a` and `b` alone, or in `x` and `y`; "
         r"`\partial_a z + \partial_b z \partial_a b` of a defined `b`; "
@@ -288,7 +290,8 @@ class Form(Enum):
     WHOLE = Row(
         "the whole numbers between bounds, or the real ones",
         r"Whole in `\max_{1 \le k \le n}`, and real in `\arg\min_{t > 0}` and `\forall t > 0`",
-        r"`\max_{0 \le x \le 1} x^2`; `\arg\min_{1 \le k \le n}` and `\forall n \ge 0`, of a new letter",
+        r"`\max_{0 \le x \le 1} x^2`; `\arg\min_{1 \le k \le n}` and `\forall n \ge 0`, of a new letter; "
+        "a step that fails after `Uniform(1, n)`",
     )
     BINOMIAL = Row(
         "a column, or a binomial coefficient",
@@ -317,7 +320,8 @@ class Form(Enum):
     )
     OPTIMUM = Row(
         "the best of all values, or of those that are assumed",
-        r"`\arg\min_u` is over the set in which `u` was declared, and `\arg\max_k z_k` over the entries",
+        r"`\arg\min_u` is over the set in which `u` was declared, and `\arg\max_k z_k` over the entries. "
+        "Any other new letter is over all the numbers or columns that fit",
         r"`\arg\min_u` or `\forall u` after a hypothesis about `u`; "
         r"`\arg\min_{a \le u}` if both are declared; `\arg\min_{u \le 1}` if `u` was declared positive",
     )

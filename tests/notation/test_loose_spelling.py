@@ -135,3 +135,44 @@ def test_another_way_to_print_it_has_the_same_value(unusual, usual):
 
 def test_a_vertex_outside_the_set_proves_no_extreme():
     assert checked("", r"\max_{t \in [0, 1]} t (3 - t) = \frac94").verdict == "unknown"
+
+
+COURSE = r"""
+let n, d \in \N
+let X \in \R^{n \times d}
+let A \in \R^{n \times n}
+let y \in \R_{>0}^n
+let a, \mu \in \R
+let \lambda \in (0, 1)
+random B \sim \operatorname{Bernoulli}(\lambda)
+random Z \sim \mathcal{N}(\mu, 1)
+"""
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        (r"\arg\min_w \|X w - y\|^2 + \|w\|^2 = (X^T X + I)^{-1} X^T y", "proved"),
+        (r"\arg\min_w (w - a)^2 = -a", "refuted"),
+        (r"\min_w (w - a)^2 = 0", "proved"),
+        (r"\arg\min_w \|w\|^2 = 0", "invalid"),
+        (r"\arg\min_k (k - a)^2 = a", "invalid"),
+        (r"\arg\max_p p^2 (1 - p) = \frac23", "invalid"),
+        (r"\sum_j I_{kj} y_j = y_k for k \in 1..n", "proved"),
+        (r"I_{nd} = I_{nd}", "invalid"),
+        (r"\log \lambda \sum_i y_i = \sum_i y_i \log \lambda", "proved"),
+        (r"\log \lambda \sum_i y_i = \log \lambda + \log \sum_i y_i", "invalid"),
+        (r"\operatorname{tr}(A)^2 \ge 0", "proved"),
+        (r"\operatorname{tr}(A + A)^2 \ge 0", "invalid"),
+        (r"\operatorname{diag}(y)^{-1/2} y = \sqrt{y}", "proved"),
+        (r"\operatorname{diag}(y)^d y = y", "refuted"),
+        (r"A^d = A^d", "invalid"),
+        (r"\E[\partial_\lambda (B \log \lambda + (1 - B) \log(1 - \lambda))] = 0", "proved"),
+        (r"\E[\partial_\mu \log e^{-(Z - \mu)^2}] = 0", "proved"),
+        (r"\partial_\lambda (\lambda \E[B]) = \E[B]", "invalid"),
+        (r"\partial_\mu (Z^2 + \mu) = 1", "invalid"),
+    ],
+)
+def test_what_a_first_course_leaves_understood(claim, verdict):
+    report = checked(COURSE, claim)
+    assert report.verdict == verdict, report.message

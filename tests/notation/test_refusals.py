@@ -18,7 +18,7 @@ MISLEADING = [
     ("a ‸% b", "would hide the rest"),
     (r"\log a ‸b", r"write `\log(a \cdot b)` or `\log(a) \cdot b`"),
     (r"\log(a)‸^2", "read two ways"),
-    (r"\operatorname{tr}(A)‸^2", "read two ways"),
+    (r"\operatorname{tr}(A B)‸^2", "read two ways"),
     (r"‸\log^2 a", r"write `(\log(a))^{2}`"),
     ("a / b ‸c", r"write `\frac{a}{b \cdot c}` or `\frac{a}{b} \cdot c`"),
     ("a^2‸^3", "two scripts on one side"),

@@ -30,6 +30,7 @@ class Differentiation(NamedTuple):
     is_indirect: bool = False
     through: frozenset[str] = frozenset()
     is_across: bool = False  # whether it is by one member of an array, of something that holds another
+    observed: frozenset[str] = frozenset()  # random names that no reader would move, as the X of a score
 
 
 class Given(NamedTuple):
@@ -129,6 +130,12 @@ class Value:
     @property
     def member_axes(self) -> tuple[t.Axis, ...]:
         return self.array.axes[self.indices.total :]
+
+    @property
+    def is_bound(self) -> bool:
+        """Whether a sum, a `for` or a head has brought it in."""
+        entry = self.array.entry.body
+        return isinstance(entry, t.Symbol) and "#" in entry.name
 
     def in_place_of(self, hidden: object) -> "Value":
         was_random = isinstance(hidden, Value) and (hidden.array.is_random or hidden.hides_chance)

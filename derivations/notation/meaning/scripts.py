@@ -73,7 +73,7 @@ def sized(context: Context, syntax: s.Entry) -> Array | t.Expr | None:
     r"""Kronecker's delta, or a constant array whose subscript is its size."""
     assert isinstance(syntax.base, s.Constant)
     name, below = syntax.base.name, syntax.below
-    if name == "delta":
+    if name == "delta" or (name == "identity" and are_indices(context, below)):
         return t.Delta(*indices(context, below, 2))
     if name in ("identity", "ones", "zeros") and (axes := shape_in(context, below)):
         if name == "identity" and axes[0] != axes[1]:
@@ -90,6 +90,14 @@ def sized(context: Context, syntax: s.Entry) -> Array | t.Expr | None:
     if name == "identity":
         return arrays.identity(axis)
     return arrays.build("r", (axis,), lambda _: t.ONE if name == "ones" else t.ZERO)
+
+
+def are_indices(context: Context, below: tuple[s.Node, ...]) -> bool:
+    """Whether they are two letters that run over ranges, as those of I_{jk} do, and are no sizes."""
+    pieces = s.side_by_side(below[0]) if len(below) == 1 else below
+    names = [each.name for each in pieces if isinstance(each, s.Variable)]
+    values = map(context.value, names)
+    return len(pieces) == len(names) == 2 and all(each.span or each.is_bound for each in values)
 
 
 def shape_in(context: Context, below: tuple[s.Node, ...]) -> tuple[t.Axis, ...]:
@@ -209,10 +217,23 @@ def power(context: Context, syntax: s.Power) -> Array | t.Expr:
         case s.Negated(_, s.Number() as times):
             return linear_algebra.inverse(context.array(replace(syntax, exponent=times)))
     if not isinstance(exponent, t.Number) or exponent.value not in range(1, 9):
-        raise ShapeError("a power of a matrix is a number from 1 to 8, or from -8 to -1")
+        return power_of_diagonal(array, exponent)
     check_not_by_entry(context, syntax)
     linear_algebra.square(array)
     return reduce(linear_algebra.multiply, [array] * int(exponent.value))
+
+
+def power_of_diagonal(matrix: Array, exponent: t.Expr) -> Array:
+    matrix.ranges()
+    match matrix.entry:
+        case t.Lambda(names, t.Mul((t.Delta(t.Symbol(i), t.Symbol(j)), _))) if (i, j) == names:
+            return arrays.build(
+                "rc", matrix.axes, lambda i, j: t.Delta(i, j) * power_of_number(matrix.entry(i, i), exponent)
+            )
+    raise ShapeError(
+        "a power of a matrix is a number from 1 to 8, or from -8 to -1, unless it is of a "
+        r"`\operatorname{diag}`. A root may be declared as a name, as in `let A^{1/2} \in ...`"
+    )
 
 
 def check_not_by_entry(context: Context, syntax: s.Power) -> None:

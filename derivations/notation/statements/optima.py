@@ -1,6 +1,7 @@
 r"""`\arg\min` and `\arg\max`, unfolded to claims about every point of a set. The kernel knows neither."""
 
 from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,9 +10,11 @@ from derivations.notation.claims import Claim, Domain, Law
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import Array, ShapeError
+from derivations.notation.meaning.conventions import Conventions
+from derivations.notation.meaning.names.known import UndeclaredError
 from derivations.notation.meaning.names.lookup import CONSTANTS
 from derivations.notation.meaning.scope import Trace
-from derivations.notation.readings import Form
+from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements.binders import Binder, binder, new_name
 from derivations.notation.statements.relations import compared, for_all, is_defined
 from derivations.notation.statements.sets import Region
@@ -105,6 +108,8 @@ def is_extreme(theory: Theory, tokens: list[Token]) -> bool:
         else None
     )
     found = theory.known().readings(name) if isinstance(name, s.Name) else []
+    if len(script) == 1 and not found and script[0].text not in v.COUNTERS:
+        return not theory.can_read(tokens)  # as it can if the new letter is a subscript
     value = theory.known().value(found[0].name) if found else None
     return has_reals or bool(value and value.symbol and not found[0].rest.below and not value.span)
 
@@ -131,6 +136,8 @@ def optimum(theory: Theory, tokens: list[Token], trace: Trace) -> Optimum:
             rf"{sign}_{{u \ne 0}}",
             is_about_a_gap=True,
         )
+        if "max" in command.text and over.variables and not over.theory.freed:  # a chance is in [0, 1]
+            trace.doubt(Form.OPTIMUM, place, rf"{sign}_{{u \in \mathbb{{R}}}}", rf"{sign}_{{u \in [0, 1]}}")
     for name, point in over.points.items():
         if not split(below, r"\in")[1] and point.entry.free.isdisjoint(objective.free):
             raise NotationError(f"the objective does not hold `{name}`: write its variable first", place)
@@ -160,8 +167,32 @@ def implied(theory: Theory, name: str, body: s.Node, trace: Trace) -> Binder:
         with suppress(NotationError):  # it subscripts nothing, so it needs a set
             low, high = theory.context(trace).number(extreme).parts[:2]
             return Binder(theory).over(name, Region(Domain(True, low, high)), place)
+        return over_all_that_fit(theory, name, body, trace)
     trace.note(Form.OPTIMUM, f"{name} runs over the set in which it was declared")
     return Binder(theory).over_its_own_set(name, place)
+
+
+def over_all_that_fit(theory: Theory, name: str, body: s.Node, trace: Trace) -> Binder:
+    """A new letter is any real number or any column, if just one shape makes the objective a number."""
+    sizes = dict.fromkeys(axis for each in theory.declared.variables for axis in each.axes)
+    shapes = [(), *((axis,) for axis in sizes if axis not in (t.OUTCOMES, arrays.UNIT))]
+    binders = (Binder(theory).over(name, Region(Domain(), axes), body.place) for axes in shapes)
+    errors, fitting = list[NotationError](), list[Binder]()
+    for over in binders:
+        context = replace(over.theory.context(Trace()), conventions=Conventions(), is_strict=True)
+        try:
+            context.passing(over.variables[0].name, frozenset()).number(over.theory.known(Trace())(body))
+            fitting.append(over)
+        except NotationError as error:
+            errors.append(error)
+    if not fitting and isinstance(errors[0], UndeclaredError | TwoReadingsError):
+        raise errors[0]
+    if len(fitting) != 1 or name in v.COUNTERS:
+        raise NotationError(
+            rf"the set of `{name}` is not clear: write it, as in `{name} \in \mathbb{{R}}^d`", body.place
+        )
+    trace.note(Form.OPTIMUM, f"{name} is {fitting[0].points[name]}, with any real values")
+    return fitting[0]
 
 
 def is_among(point: Point, best: Optimum) -> list[Claim | Law]:

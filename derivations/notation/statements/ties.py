@@ -30,7 +30,7 @@ def check_derivatives(
     for each in differentiations:
         beneath = [each._replace(symbol=name, body=each.body | {name}) for name in each.through]
         moved = set().union(*(moved_by(theory, assumed, by) for by in (each, *beneath)))
-        moved |= with_rates(theory, each)
+        moved = moved - each.observed | with_rates(theory, each)
         is_recursive = each.is_across and any(is_a_recurrence(claim, each.symbol) for claim in assumed)
         if moving := {each.symbol} if is_recursive else moved & each.body - {each.symbol} - each.through:
             name = min(moving).partition("#")[0]

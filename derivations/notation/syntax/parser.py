@@ -275,7 +275,8 @@ class Parser(Cursor):
         """A function's brackets may only start its operand, as in exp (x - 1)^2 and log(1 - p)(1 - q)."""
         name, argument, mark = v.FUNCTIONS[command.text], written(brackets), self.token
         stands_off = not brackets.is_tight and name in ("exp", *TRIGONOMETRIC)
-        if self.at("^") and (name in ("log", "tr") or stands_off):
+        is_of_a_formula = name == "tr" and not isinstance(s.bare(brackets), s.Name)
+        if self.at("^") and (name == "log" or is_of_a_formula or stands_off):
             power = f"^{{{latex(self.scripts()[1])}}}"
             rewritings = f"({command.text}{argument}){power}", f"{command.text}({argument}{power})"
             raise TwoReadingsError(Form.POWER_OF_FUNCTION, mark.place, *rewritings)

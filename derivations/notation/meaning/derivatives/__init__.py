@@ -35,6 +35,7 @@ from derivations.notation.meaning.derivatives.targets import (
     is_across,
     is_indirect,
     moves,
+    observed_in,
     target_of,
     untransposed,
 )
@@ -116,6 +117,7 @@ def partials(context: Context, syntax: s.Derivative, target: Target) -> Partials
         is_indirect=is_indirect(syntax.body, target),
         through=target.definition.entry.free if target.definition else frozenset(),
         is_across=is_across(body, target),
+        observed=frozenset() if is_total else observed_in(body),
     )
     context.trace.differentiations[record] = None
     found = differentiate(body, target)

@@ -12,6 +12,7 @@ from derivations.notation import tree as t
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning import arrays, calls
 from derivations.notation.meaning.arrays import Array
+from derivations.notation.meaning.chance.averages import random_entries
 from derivations.notation.meaning.context import Context
 from derivations.notation.meaning.scope import Value
 from derivations.notation.syntax import nodes as s
@@ -82,3 +83,14 @@ def is_indirect(syntax: s.Node, target: Target) -> bool:
 def is_across(body: Array, target: Target) -> bool:
     entries = t.entries_of(target.symbol, body.entry)
     return bool(target.fixed) and any(each.indices[0] != target.fixed[0] for each in entries)
+
+
+def observed_in(body: Array) -> frozenset[str]:
+    """The random names under no mean. A real one must be in a log, or it might be reparametrised."""
+    nodes = [*t.walk(body.entry)]
+    if any(isinstance(each, t.Expectation | t.Conditional) for each in nodes):
+        return frozenset()
+    logs = t.Add(tuple(each for each in nodes if isinstance(each, t.Log)))
+    return frozenset(
+        each.name for each in random_entries(body.entry) if each.integer or each.name in logs.free
+    )

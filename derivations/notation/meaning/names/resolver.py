@@ -107,6 +107,10 @@ def function(known: Known, syntax: s.Function) -> s.Node:
     first, second, *_ = operand.factors
     short = replace(found, arguments=(first, *found.arguments[1:]))
     parted = s.product([short, *operand.factors[1:]], list(operand.signs))
+    if found.name == "log" and is_a_weighted_sum(operand):
+        known.trace.note(Form.OPERAND, f"log is of {plain(first)} alone")
+        known.trace.doubt(Form.OPERAND, second.place, written(parted), written(found))
+        return s.Brackets(found.place, (parted,))
     if any(operand.signs) or not belong_together(known, found.name, operand.factors):
         raise TwoReadingsError(Form.OPERAND, second.place, written(found), written(parted))
     is_whole_alone = isinstance(first, s.Call | s.Fraction) or is_exponential(first)
@@ -144,6 +148,14 @@ def is_exponential(syntax: s.Node) -> bool:
         case s.Function(_, "exp") | s.Power(_, s.Constant(_, "e")):
             return True
     return isinstance(syntax, s.Power) and bool(s.variables_in(syntax.exponent))
+
+
+def is_a_weighted_sum(operand: s.Factors) -> bool:
+    r"""As in the `\log \lambda \sum_i x_i` of a Poisson likelihood."""
+    match operand:
+        case s.Factors(_, (s.Variable(), s.Big(_, "sum", body=s.Entry())), ("", "")):
+            return True
+    return False
 
 
 def is_a_mean(factors: tuple[s.Node, ...]) -> bool:
