@@ -141,7 +141,7 @@ class Form(Enum):
     BARS = Row(
         "a size, a determinant or a norm",
         "The absolute value of a number and the determinant of a matrix; doubled, the norm of a column",
-        "Single bars round a column, also in the body of a function; plain bars that could pair up in two ways",
+        "Single bars round a column, also in a function's body; plain bars that could pair up in two ways",
     )
     ENTRYWISE = Row(
         "entry by entry, or of the whole",

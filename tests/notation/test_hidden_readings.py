@@ -130,6 +130,9 @@ def test_a_bound_name_is_not_its_namesake(set_up, lines, expected):
     [
         (r"random X \in \R ; assume X \overset{d}{=} -X ; \operatorname{Var}(X) = 0", "invalid"),
         (r"x^2 \ge 0 \text{, it follows that } x \ge 0", "invalid"),
+        (r"random X \in \R ; X \overset{\mathcal{D}}{=} -X \implies X = 0", "invalid"),
+        (r"random X \sim N(0, 1) ; X \overset{\text{law}}{=} -X", "invalid"),
+        (r"x y \overset{p}{=} y x", "proved"),
         (r"x = x \text{ divided by } 2", "invalid"),
         (r"3 = 3\text{!}", "invalid"),
         (r"|x| = x \because x > 0", "invalid"),

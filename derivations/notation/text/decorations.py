@@ -22,7 +22,6 @@ NOTED = {r"\underbrace": "_", r"\overbrace": "^"}
 # Any other colour might hide a term against the page.
 COLOURS = {"red", "blue", "green", "orange", "purple", "magenta", "teal", "violet", "brown", "olive"}
 NOTE = r"\color{gray}"
-ANOTHER_RELATION = re.compile(r"(\\mathcal\{)?[cCdDLpP+]\}?|(in )?(law|dist\w*\.?|const\w*\.?)|\+[cC]")
 
 
 def undecorated(tokens: Sequence[Token]) -> list[Token]:
@@ -107,8 +106,5 @@ def labelled_relation(command: Token, tokens: Sequence[Token], position: int) ->
     relation, position = taken(command, tokens, position)
     if len(relation) != 1 or relation[0].text not in (*v.VERBS, *v.CONNECTIVES):
         raise NotationError(rf"`{command.text}` may only put a label on a relation", command.place)
-    if ANOTHER_RELATION.fullmatch("".join(each.words or each.text for each in label).strip()):
-        beyond = "equality in distribution, or up to a constant, is out of the checker's reach"
-        raise NotationError(f"{beyond}. To point to a reason, write `(a)`", command.place)
     shown = rf"\overset{{{NOTE} {latex(label)}}}{{{relation[0].shown}}}"
     return relation[0]._replace(shown=shown), position

@@ -12,7 +12,7 @@ from derivations.notation.text.fences import Fence
 from derivations.notation.text.macros import Macro
 from derivations.notation.text.provisos import without_provisos
 from derivations.notation.text.quantifiers import with_ranges
-from derivations.notation.text.remarks import NARROWS, SUPPOSES
+from derivations.notation.text.remarks import NARROWS, SUPPOSES, WEAKENS
 from derivations.notation.text.rows import check_indented, joined, with_arrows, with_conclusions
 from derivations.notation.text.tokenizer import tokenize, without_words
 from derivations.notation.text.tokens import Token, made, split
@@ -91,6 +91,10 @@ def unwrap(line: Line) -> None:
             is_unchecked = place in reasons and line.keyword in ("let", "random", "independent", "assume")
             if is_unchecked or SUPPOSES.search(words) or NARROWS.match(words):
                 raise TwoReadingsError(Form.WORDS, place, f"# {words}", "assume ...")
+    if line.keyword == "assume" or split(line.tokens, *CONNECTIVES)[1]:
+        for place in (place for place, label in tagged.items() if WEAKENS.fullmatch(label)):
+            beyond = "equality in distribution, or up to a constant, is out of the checker's reach"
+            raise NotationError(f"{beyond}. To point to a reason, write `(a)`", place)
     marks = split(line.tokens, NEW_CHAIN, "for")[1]
     if len(marks) > 1 and marks[-1].words:  # ranges that were printed beside the last of several chains
         raise TwoReadingsError(Form.ROWS, marks[-1].place, r"... for i \in 1..n", "show ...")

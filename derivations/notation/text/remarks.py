@@ -72,6 +72,8 @@ JUSTIFIES = pattern(r"\W*" + any_of("by since because as use using from recall a
 LEADS_IN = pattern(f"({any_of(LEADERS)}|{any_of(f'{LEADERS} fact assum* given')} that) *$")
 NARROWS = pattern(r"\W*" + any_of("if when whenever where provided given assuming"))
 ADDS = pattern(any_of("only equality otherwise else then but"), DENIAL, RELATION, r"\w.*\b(if|when)\b")
+# Over an equals sign, one of these may mean in distribution, or up to a constant.
+WEAKENS = pattern(r"\$(\\[a-z]+\{)?(\+ ?)?[cdlp+]\}?\$", r"(in )?(law|dist\w*|const\w*)\.?")
 NAMES_A_REASON = pattern(RULE, MOVE)
 DENIES = pattern(rf"^\W*{VERB}", DENIAL)
 QUALIFIES = pattern(rf"^\W*{QUALIFIER}", CAVEAT, r"\bbase (\$|[b-z0-9]\b)")
@@ -96,7 +98,7 @@ def is_plainly_a_reason(remark: str) -> bool:
     """Whether each clause says why, or names a rule or a move."""
     if NARROWS.match(remark) or (SUPPOSES.search(remark) and not JUSTIFIES.match(remark)):
         return False
-    if re.search(RELATION, remark):  # since a > 0 may be all that says so
+    if re.search(RELATION, remark) or WEAKENS.fullmatch(remark):  # since a > 0 may be all that says so
         return False
     clauses = re.split(r"[,;]", re.sub(r"\$[^$]*\$", "", remark))
     return all(JUSTIFIES.match(each) or NAMES_A_REASON.search(each) for each in clauses)
