@@ -26,6 +26,7 @@ COLUMN = "let d \\in \\N\nlet p: \\R^d \\to \\R\nrandom x \\in \\R^d\nrandom x \
         (ANY, r"\E_{X \sim p}[g(X)]", r"\int g(x) p(x) \,dx", r"g(\E[X])"),
         (ANY, r"\Pr(X \le a)", r"\int_{-\infty}^a p(x) \,dx", "1"),
         (UNIFORM, r"\operatorname{Var}(U)", r"\frac{(b - a)^2}{12}", r"\frac{(b - a)^2}{6}"),
+        (ANY + "let f_Y: \\R \\to \\R\nrandom Y \\sim f_Y", r"\E[Y]", r"\int y f_Y(y) \,dy", "0"),
         (RAMP, r"\E[x]", r"\frac23", r"\frac12"),
         (DIE, r"\E[K]", r"\sum_k k q_k", r"\sum_k q_k"),
         (PAIR, r"\E[x y]", r"\int \int x y p(x, y) \,dx \,dy", r"\int \int x p(x, y) \,dx \,dy"),

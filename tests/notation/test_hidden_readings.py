@@ -155,3 +155,9 @@ def test_a_condition_in_a_macro_covers_no_other_row():
     text = block("let a \\in \\R\n" r"show \rows{|a| &= a \text{ if } a > 0 \\ \sqrt{a^2} &= a}")
     text = replace(text, macros=(Macro(r"\rows", r"\begin{aligned} #1 \end{aligned}", 1),))
     assert Book([text]).check(text).verdict == "invalid"
+
+
+def test_a_doubt_about_a_proportion_ends_with_its_link():
+    density = CURVE + r"define p(x \mid y) := e^{x + y}"
+    assert verdict(density, r"p(x \mid y) \propto e^x = 2 e^x") == "refuted"
+    assert verdict(density, r"p(x \mid y) \propto e^y") == "invalid"

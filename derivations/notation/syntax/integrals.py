@@ -16,6 +16,8 @@ PAST_A_SIDE = {"", ",", ";", "&", "\\\\", *v.LINKS}
 
 
 def integral(cursor: Cursor, command: Token, parse: Parse) -> s.Node:
+    if cursor.at(v.DOTS) and cursor.ahead().text == r"\int" and cursor.ahead(2).text not in ("_", "^"):
+        cursor.position += 2  # one sign serves for all
     below, above = cursor.scripts()
     lower_differential(cursor)
     start, (marks, end) = cursor.position, outline(cursor)

@@ -83,8 +83,9 @@ def derivative(place: Place, top: list[Token], bottom: list[Token], parse: Parse
     order = "".join(texts(above.argument())) if above.accept("^") else "1"
     variables: list[s.Node] = []
     for run in split(bottom, mark)[0][1:]:
-        is_misplaced = texts(run[:2]) == ["^", "2"] and run[2:] and order == "2"  # as in ∂²f / ∂²x
-        match variable := parse(run[2:] if is_misplaced else run):
+        below = Cursor(run, place)
+        is_misplaced = below.accept("^") and texts(below.argument()) == [order] == ["2"]  # as in ∂²f / ∂²x
+        match variable := parse(run[below.position :] if is_misplaced else run):
             case s.Name() if is_misplaced:
                 variables += [variable] * 2
             case s.Power(_, base, s.Number(_, "2" | "3" | "4" as times)) if order != "1":

@@ -99,10 +99,10 @@ def rows(tokens: list[Token]) -> Iterator[tuple[Token | None, list[Token]]]:
 
 
 def is_aligned(row: list[Token], first: str = "") -> bool:
-    """Whether it has a left side, which may have to start so, and then `&=`."""
+    """Whether it has a left side, which may have to start so, and then `&=` or `=&`."""
     (left, *rest), marks = split(row, "&", *v.VERBS)
     has_left_side = bool(left) and first in ("", left[0].text) and not left[0].stands_apart
-    return has_left_side and [mark.text == "&" for mark in marks[:2]] == [True, False] and not rest[0]
+    return has_left_side and {mark.text == "&" for mark in marks[:2]} == {True, False} and not rest[0]
 
 
 def starts_a_chain(last: Token, first: Token) -> bool:

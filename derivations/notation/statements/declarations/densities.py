@@ -27,7 +27,8 @@ from derivations.notation.text.tokens import Token, split
 def with_density(theory: Theory, line: Line, names: list[Token], law: list[Token]) -> Theory | None:
     """None if the law is of another kind."""
     name, brackets = name_and_brackets(law)
-    if law and theory.known().heads(law[0].text) and not split(brackets[1:-1], "..")[1]:
+    head = law[: len(law) - len(brackets)]
+    if head and theory.known().is_callable(parse(head, line.place)) and not split(brackets[1:-1], "..")[1]:
         return under_a_function(theory, line.place, names, law)
     if name in UNIFORM and brackets[0].text != r"\{" and len(split(brackets[1:-1], ",")[0]) == 2:
         return uniform(theory, line, names, region(theory, brackets, line.place))

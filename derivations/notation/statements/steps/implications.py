@@ -42,7 +42,9 @@ def implications(over: Binder, chain: Chain, line: Line) -> Iterator[Said]:
         text = f"({left.text}) {link.text} ({right.text})"
         defined = [Condition(is_defined(each), DEFINED) for each in left.claims + right.claims]
         supposed = [claim for given, _ in ways for claim in given.claims]
-        yield Said(claims, text, left.sides + right.sides, defined + inner, supposed)
+        yield Said(
+            claims, text, left.sides + right.sides, defined + inner, supposed, [*left.caveats, *right.caveats]
+        )
         inner = []
 
 
@@ -145,4 +147,5 @@ def proposition(theory: Theory, tokens: list[Token], line: Line) -> Said:
         [claim for each in found for claim in each.claims],
         text,
         [side for each in found for side in each.sides],
+        caveats=[caveat for each in found for caveat in each.caveats],
     )

@@ -9,7 +9,7 @@ from derivations.notation.claims import Claim, Law, Range, Variable
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import Array, ShapeError, blocks
-from derivations.notation.meaning.scope import Caveat
+from derivations.notation.meaning.scope import Caveat, Trace
 from derivations.notation.readings import Form
 from derivations.notation.statements import optima
 from derivations.notation.statements.chains import Chain
@@ -62,7 +62,7 @@ def at_link(link: Token) -> Iterator[None]:
 
 
 def said(theory: Theory, sides: list[Side], at: int, link: Token) -> Said:
-    left, right = sides[at : at + 2]
+    (left, right), own = sides[at : at + 2], Trace()  # a side's trace belongs to the next link too
     if left.is_event or right.is_event or link.text == r"\subseteq":
         return between_events(theory, left, link, right)
     if any(optima.is_extreme(theory, side.tokens) for side in (left, right)):
@@ -72,8 +72,9 @@ def said(theory: Theory, sides: list[Side], at: int, link: Token) -> Said:
     if link.text == v.PROPORTIONAL and left.array and right.array and left.array.layout == "r":
         claims = parallel(left.array, right.array)
     elif link.text == v.PROPORTIONAL and all(side.syntax for side in (sides[0], left, right)):
-        right.trace.names |= left.trace.names
-        claims = proportional(theory, sides[0].syntax[0], left.syntax + right.syntax, right.trace)
+        own.names = left.trace.names | right.trace.names
+        claims = proportional(theory, sides[0].syntax[0], left.syntax + right.syntax, own)
+        right.trace.choices |= own.choices
     elif link.text == v.NEARLY:
         claims = rounds_to(left.array, right.syntax, right.trace)
     elif is_dots(left.tokens) or is_dots(right.tokens):
@@ -81,7 +82,8 @@ def said(theory: Theory, sides: list[Side], at: int, link: Token) -> Said:
     else:
         claims = relation(theory, left, link, right)
     verb = v.RELATIONS.get(link.text, link.text)
-    return Said(claims, f"{text_of(theory, left)} {verb} {text_of(theory, right)}", [left, right])
+    text = f"{text_of(theory, left)} {verb} {text_of(theory, right)}"
+    return Said(claims, text, [left, right], caveats=[*own.caveats])
 
 
 def each_to_the_next(column: Array | None, relation: str) -> Claim:

@@ -25,7 +25,8 @@ def shown(theory: Theory, chain: Chain, sides: list[Side]) -> Iterator[Said]:
             elif not at and chain.links[1:] and (first := update(theory, left, link, right)):
                 yield first
             else:
-                yield said(theory, sides, at, link)._replace(caveats=rounding(left, link, right))
+                found = said(theory, sides, at, link)
+                yield found._replace(caveats=[*found.caveats, *rounding(left, link, right)])
 
 
 def rounding(left: Side, link: Token, right: Side) -> list[Caveat]:
