@@ -69,7 +69,8 @@ class Form(Enum):
     )
     POWER_OF_FUNCTION = Row(
         "a power of the value, or of the argument",
-        r"Of the value, in `\exp(a)^2`, `\operatorname{tr}(A)^2`, `f(a)^2` and `\mathbb{E}[X]^2`",
+        r"Of the value, in `\exp(a)^2`, `\operatorname{tr}(A)^2`, `f(a)^2` and `\mathbb{E}[X]^2`. "
+        r"Of the argument in `\log(1 - p)^{n - k}`",
         r"`\log(a)^2`; `\exp (a)^2`; `\log^2 a`; `\operatorname{tr}(A B)^2`; `\mathbb{E}(X - a)^2`; "
         r"`\mathbb{E}[X - a]^2`; `\mathbb{E} X \cdot Y`",
     )
@@ -166,7 +167,8 @@ class Form(Enum):
     )
     BROADCAST = Row(
         "an array that is repeated or taken by entry, or a slip of shape",
-        r"Repeated in `u + b`, and in `X + v^T`. `u^2` is a squared length or a column, whichever alone fits",
+        r"Repeated in `u + b`, and in `X + v^T`. `u^2` is a squared length or a column, "
+        r"whichever alone fits, and `\sin(u)^2` a column",
         r"A step that fails beside `u + a`, `X + v^T` or `u^3`, unless the name is `b`, `\mu` or `\epsilon`",
     )
     NORM = Row(

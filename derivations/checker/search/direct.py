@@ -156,7 +156,9 @@ def surroundings(context: Context, claim: Claim, expr: t.Expr, cite: bool) -> li
     ends = [limit for each in trees.visible(expr) if isinstance(each, t.Sum) for limit in each.parts[:2]]
     known = lemmas.hypotheses(context, expr + t.ZERO * t.Add(tuple(ends)))
     known += guide_of(context).settled_in(context, lemmas.relevant(context.facts, expr))
-    if context.laws or trees.has(expr, t.Greatest):
+    if context.laws or any(
+        trees.has(each, t.Greatest) for each in (expr, *(fact.claim.gap for fact in known))
+    ):
         near = [expr, claim.gap, *lemmas.gaps(context, known)]
         points = [fact.claim.gap for fact in context.facts if is_about_a_point(fact.claim, expr)]
         known += chained(context, near + points) + signs.of_maxima(context, near, trees.subscripts(*near))

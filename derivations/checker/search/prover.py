@@ -67,6 +67,7 @@ from derivations.checker.search.standard.auxiliary import (
     geometric,
     sums_in_sight,
     through_a_hypothesis,
+    with_lengths,
     with_positive_divisors,
 )
 from derivations.checker.search.standard.bounds import by_weighted_bounds
@@ -197,6 +198,7 @@ def rarer_ways(context: Context, claim: Claim) -> Iterator[Prover]:
     yield with_closed_forms
     yield partial(by_values, then=by_moments)
     yield by_vanishing
+    yield partial(with_lengths, then=on_whole_matrices)
     yield partial(splitting, depth=MAX_CASES, then=thoroughly)
     yield by_squaring
     yield partial(as_written, then=directly)

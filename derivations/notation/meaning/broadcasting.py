@@ -83,10 +83,12 @@ def power(context: Context, syntax: s.Power, array: Array, exponent: t.Expr) -> 
         if array.layout == "rc" and exponent != t.Number(2):
             raise ShapeError(f"expected a square matrix here, not {array}")
         context.trace.doubt(Form.BROADCAST, syntax.place, r"v \odot v", r"\|v\|^2")
-    else:
+    elif not isinstance(base := s.bare(syntax.base), s.Function) or base.name == "E":  # sin(u)^2 is no length
         square = context.conventions.require(Square, advice)
         context.trace.note(Form.BROADCAST, square.value)
         if square == Square.LENGTH:
+            if isinstance(base, s.Call):
+                context.trace.doubt(Form.BROADCAST, syntax.place, r"\|v\|^2", r"v \odot v")
             return arrays.scalar(linear_algebra.inner(array, array))
     return array.map(lambda entry: entry**exponent)
 

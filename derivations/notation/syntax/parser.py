@@ -248,7 +248,7 @@ class Parser(Cursor):
             rewritings = f"({command.text}(a))^{{{power}}}", f"{command.text}(a^{{{power}}})"
             raise TwoReadingsError(Form.POWER_OF_FUNCTION, place, *rewritings)
         base = (self.within(below),) if below and not over else ()
-        if not self.at("(", "[", r"\{"):
+        if not self.at("(", "[", r"\{") or (name == "log" and self.is_at_a_power()):
             return s.Function(place, name, (self.bare_operand(command), *base), True, int(power), over)
         inside = enclosures.brackets(self, self.within)
         if len(inside.bars) > (name in ("Var", "Cov")):
@@ -261,6 +261,13 @@ class Parser(Cursor):
             place, name, (*inside.parts[:bar], *base), False, int(power), over, inside.parts[bar:]
         )
         return names.decorated(found, self, self.within)
+
+    def is_at_a_power(self) -> bool:
+        r"""Nobody raises a log as in `\log(1 - p)^{n - k}` or `\log (2 \pi)^{-1/2}`. Some take its root."""
+        ahead = Cursor(self.tokens[self.position : -1], self.token.place)
+        inside, exponent = ahead.enclosed()[0], ahead.scripts()[1]
+        is_plain = all(token.is_number or token.text == "-" for token in exponent)
+        return len(inside) > 1 and "-" in texts(exponent) and not is_plain
 
     def slope(self, name: str, point: s.Brackets) -> s.Node:
         place, variable = point.place, s.Name(point.place, r"\square")

@@ -10,6 +10,7 @@ from derivations.checker.kernel.wellformed import UndefinedError
 from derivations.checker.search import lemmas, trees
 from derivations.checker.search.direct import directly, surroundings
 from derivations.checker.search.guide import is_false
+from derivations.checker.search.matrices.chains import chain_of, number, summed_over
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Range
 
@@ -162,6 +163,16 @@ def with_positive_divisors(context: Context, claim: Claim, then: Prover) -> Theo
     wanted = [Claim(each, ">") for each in trees.unique(below) if isinstance(each, t.Sum)]
     found = [*filter(None, (context.guide.side_condition(context, each) for each in wanted))]
     return lemmas.supposing(context, claim, found, then) if found else None
+
+
+def with_lengths(context: Context, claim: Claim, then: Prover) -> Theorem | None:
+    """Knowing that the v of v^T A v is not 0, as it cannot be if u^T v > 0."""
+    chain = chain_of(number(claim.left)) if claim.sign in ">≠" else None
+    if not chain or len(chain.factors) < 3 or chain.is_trace:
+        return None
+    v = chain.factors[-1]
+    length = by_vanishing(context, Claim(summed_over(v.rows, lambda i: v(i) ** 2), ">"))
+    return length and rules.with_lemma(context, claim, length, then)
 
 
 def by_squares(context: Context, claim: Claim) -> Theorem | None:

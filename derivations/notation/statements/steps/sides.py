@@ -28,7 +28,7 @@ class Side(NamedTuple):
     @property
     def is_event(self) -> bool:
         """If so, its array is the indicator."""
-        return any(isinstance(s.bare(each), s.Condition) for each in self.syntax)
+        return bool(self.array) and any(isinstance(s.bare(each), s.Condition) for each in self.syntax)
 
 
 def read_sides(theory: Theory, chain: Chain, place: Place) -> list[Side]:
