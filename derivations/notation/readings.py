@@ -147,7 +147,7 @@ class Form(Enum):
     ENTRYWISE = Row(
         "entry by entry, or of the whole",
         r"Entry by entry of a column, as in `\exp(u)` and `1 - u`, and in `\tanh(A)`",
-        r"`\exp(A)`, `\log(A)` and `\sqrt{A}` of a square matrix; `1 - A`; `g(A)` of a polynomial",
+        r"`\exp(A)`, `\log(A)` and `\sqrt{A}` of a square matrix; `1 - A`; `g(A)` of `t^2 + 1`",
     )
     DOT = Row(
         "a product of arrays, or of their entries",

@@ -43,6 +43,11 @@ def test_a_mean_is_a_sum_or_an_integral(set_up, left, right, wrong):
     [
         (ANY, r"\E[X + Y] = \E[X] + \E[Y]", "proved"),
         (ANY, r"\Pr(X = Y) \Pr(Y = a)^2 \Pr(X = a) = 0", "invalid"),
+        (
+            "random x, y \\in \\R\nrandom (x, y) \\sim \\mathcal{D}",
+            r"\E_{(x, y) \sim \mathcal{D}}[x] = \E[x]",
+            "proved",
+        ),
         (ANY + "assume X > 0", r"\E[X] > 0", "invalid"),
         (ANY + r"random X \sim g", r"\E[X] = 0", "invalid"),
         (UNIFORM, r"\frac{\partial}{\partial a} \E[U] = 0", "invalid"),

@@ -51,7 +51,7 @@ TEXTS = [
         r"\mathbb{E}[X \mid Z]",
     ),
     (t.Series(t.ONE, u), r"\sum_{i=1}^{\infty} u_i"),
-    (t.Integral(t.Lambda(("x",), t.Exp(x))), r"\int_{-\infty}^{\infty} \exp(i) \,\mathrm{d}i"),
+    (t.Integral(t.Lambda(("x",), t.Exp(x))), r"\int_{-\infty}^{\infty} \exp(v) \,\mathrm{d}v"),
     (t.Determinant(t.ONE, n, A), r"\det(A)"),
     (t.Inverse(t.ONE, n, A, t.ONE, n), "(A^{-1})_{1,n}"),
     (t.LeastEigenvalue(t.ONE, n, A), r"\lambda_{\min}(A)"),

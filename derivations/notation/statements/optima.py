@@ -2,7 +2,7 @@ r"""`\arg\min` and `\arg\max`, unfolded to claims about every point of a set. Th
 
 from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from derivations.notation import tree as t
@@ -31,6 +31,7 @@ from derivations.notation.text.braces import as_printed
 from derivations.notation.text.tokens import Token, is_bracketed, latex, split
 
 EXTREMES = {r"\min": "≤", r"\inf": "≤", r"\max": "≥", r"\sup": "≥"}  # how each relates to any other value
+MAX_NEW = 3  # letters whose shapes are sought together
 Point = list[Array]  # a value for each name that the optimum is over
 
 
@@ -154,6 +155,11 @@ def ranging(theory: Theory, script: list[Token], body: s.Node, trace: Trace) -> 
     place = script[0].place
     if is_bracketed(script):
         script = script[1:-1]
+    runs = split(script, ",")[0]
+    if runs[1:] and all(
+        len(run) == 1 and run[0].is_letter and run[0].text not in theory.scope for run in runs
+    ):
+        return over_all_that_fit(theory, texts(script[::2]), body, trace)
     if split(script, *v.VERBS, ",")[1]:
         return binder(theory, script, place)
     return implied(theory, new_name(script, place), body, trace)
@@ -167,32 +173,40 @@ def implied(theory: Theory, name: str, body: s.Node, trace: Trace) -> Binder:
         with suppress(NotationError):  # it subscripts nothing, so it needs a set
             low, high = theory.context(trace).number(extreme).parts[:2]
             return Binder(theory).over(name, Region(Domain(True, low, high)), place)
-        return over_all_that_fit(theory, name, body, trace)
+        return over_all_that_fit(theory, [name], body, trace)
     trace.note(Form.OPTIMUM, f"{name} runs over the set in which it was declared")
     return Binder(theory).over_its_own_set(name, place)
 
 
-def over_all_that_fit(theory: Theory, name: str, body: s.Node, trace: Trace) -> Binder:
+def over_all_that_fit(theory: Theory, names: list[str], body: s.Node, trace: Trace) -> Binder:
     """A new letter is any real number or any column, if just one shape makes the objective a number."""
     sizes = dict.fromkeys(axis for each in theory.declared.variables for axis in each.axes)
     shapes = [(), *((axis,) for axis in sizes if axis not in (t.OUTCOMES, arrays.UNIT))]
-    binders = (Binder(theory).over(name, Region(Domain(), axes), body.place) for axes in shapes)
     errors, fitting = list[NotationError](), list[Binder]()
-    for over in binders:
-        context = replace(over.theory.context(Trace()), conventions=Conventions(), is_strict=True)
+    for choice in product(shapes, repeat=len(names)) if len(names) <= MAX_NEW else ():
+        over = Binder(theory)
+        for name, axes in zip(names, choice, strict=True):
+            over = over.over(name, Region(Domain(), axes), body.place)
         try:
-            context.passing(over.variables[0].name, frozenset()).number(over.theory.known(Trace())(body))
+            check_fits(over, body)
             fitting.append(over)
         except NotationError as error:
             errors.append(error)
-    if not fitting and isinstance(errors[0], UndeclaredError | TwoReadingsError):
+    if not fitting and errors and isinstance(errors[0], UndeclaredError | TwoReadingsError):
         raise errors[0]
-    if len(fitting) != 1 or name in v.COUNTERS:
-        raise NotationError(
-            rf"the set of `{name}` is not clear: write it, as in `{name} \in \mathbb{{R}}^d`", body.place
-        )
-    trace.note(Form.OPTIMUM, f"{name} is {fitting[0].points[name]}, with any real values")
+    if len(fitting) != 1 or v.COUNTERS.intersection(names):
+        example = rf"{names[0]} \in \mathbb{{R}}^d"
+        raise NotationError(f"the set of `{', '.join(names)}` is not clear: write `{example}`", body.place)
+    for name, point in fitting[0].points.items():
+        trace.note(Form.OPTIMUM, f"{name} is {point}, with any real values")
     return fitting[0]
+
+
+def check_fits(over: Binder, body: s.Node) -> None:
+    """As strictly as a function's body is read: nothing is broadcast, and a number has no norm."""
+    passed = {each.name: frozenset[str]() for each in over.variables}
+    context = replace(over.theory.context(Trace()), conventions=Conventions(), is_strict=True, passed=passed)
+    context.number(over.theory.known(Trace())(body))
 
 
 def is_among(point: Point, best: Optimum) -> list[Claim | Law]:

@@ -62,7 +62,7 @@ LEADERS = "by since because as use using from recall of and with substitut*"
 RELATION = r"[=<>≤≥≠]|\\(leq?|geq?|neq?|in)\b"
 CARRIES_ON = pattern(
     r"[\s(\[]*([-+−=<>≤≥*/·×\d!']|\\%)",  # an operation
-    r"\W*(divided|multiplied|scaled|raised|rounded)\b",  # the same, in words
+    r"\W*(divided|multiplied|scaled|raised|rounded) (by|to|up|down)\b",  # the same, in words
     r"[\s(]*\$\s*([+=<>/^]|\\(neq?|leq?|geq?|cdot|times)\b)",  # the same, between dollars
     rf"(?!.*({RELATION}))[\s(]*(\$[^$]*\$|\\\(.*\\\))\W*$",  # an expression alone
     rf"(\W|\\text\w+)*{CONJUNCTION}",

@@ -75,7 +75,8 @@ def weighted_mean(context: Context, script: s.Drawn, mass: s.Node, operand: s.No
     if s.variables_in(operand) and s.variables_in(operand).isdisjoint(indices):
         doubt_constant(context, mass, operand, indices[0])
     is_a_law = s.Relation(place, (total(mass), s.Number(place, "1"), total(s.Bars(place, mass))), ("=", "="))
-    return context.array(s.Cases(place, (total(s.product([mass, operand])),), (is_a_law,)))
+    guard = context.number(s.Cases(place, (s.Number(place, "0"),), (is_a_law,)))
+    return context.array(total(s.product([mass, operand]))).map(lambda entry: entry + guard)
 
 
 def doubt_constant(context: Context, mass: s.Node, operand: s.Node, drawn: str) -> None:

@@ -153,7 +153,7 @@ def is_exponential(syntax: s.Node) -> bool:
 def is_a_weighted_sum(operand: s.Factors) -> bool:
     r"""As in the `\log \lambda \sum_i x_i` of a Poisson likelihood."""
     match operand:
-        case s.Factors(_, (s.Variable(), s.Big(_, "sum", body=s.Entry())), ("", "")):
+        case s.Factors(_, (s.Variable() | s.Entry(), s.Big(_, "sum", body=s.Entry())), ("", "")):
             return True
     return False
 

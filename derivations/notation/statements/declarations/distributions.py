@@ -29,7 +29,11 @@ LABELS = (*DENSITIES, "D", r"\mathcal{D}")  # any other letter may name a law th
 def is_named_only(theory: Theory, law: s.Node) -> bool:
     """Whether a distribution is only a label, such as P or p(x), of which nothing is known."""
     name, *_ = s.side_by_side(law)
-    return isinstance(name, s.Name) and stem(name.letter) in LABELS and not theory.known().readings(name)
+    return (
+        isinstance(name, s.Name)
+        and stem(name.letter) in map(stem, LABELS)
+        and not theory.known().readings(name)
+    )
 
 
 def drawn_from(theory: Theory, line: s.Drawn) -> Theory:
@@ -58,7 +62,7 @@ def gaussians(theory: Theory, line: Line, names: list[Token], law: s.Node) -> Th
         case _:
             raise NotationError(
                 r"the distributions that the checker knows are `\mathcal{N}(\mu, \sigma^2)`, "
-                "Bernoulli, Binomial, Categorical, Uniform, and any function that was declared or defined",
+                "Bernoulli, Binomial, Categorical, Uniform, a function in scope, and a label such as `P`",
                 law.place,
             )
     if mean.is_random or variance.is_random or mean.layout not in ("", "r"):

@@ -14,7 +14,7 @@ from derivations.notation.statements.steps.rounding import up_to_rounding
 from derivations.notation.statements.steps.sides import Side
 from derivations.notation.statements.steps.updates import doubt_plain_sign, updated
 from derivations.notation.statements.theory import Theory
-from derivations.notation.text.tokens import Token
+from derivations.notation.text.tokens import Token, latex
 
 
 def shown(theory: Theory, chain: Chain, sides: list[Side]) -> Iterator[Said]:
@@ -31,7 +31,7 @@ def shown(theory: Theory, chain: Chain, sides: list[Side]) -> Iterator[Said]:
 
 def rounding(left: Side, link: Token, right: Side) -> list[Caveat]:
     nearly = link.text == "=" and up_to_rounding(left.array, right.array, left.syntax + right.syntax)
-    refusal = TwoReadingsError(Form.ROUNDING, link.place, r"\approx 0.67", r"= \frac{2}{3}")
+    refusal = TwoReadingsError(Form.ROUNDING, link.place, rf"\approx {latex(right.tokens)}", r"= \frac{a}{b}")
     return [Caveat(refusal, other=nearly)] if nearly else []
 
 
