@@ -70,8 +70,8 @@ class Form(Enum):
     POWER_OF_FUNCTION = Row(
         "a power of the value, or of the argument",
         r"Of the value, in `\exp(a)^2`, `\operatorname{tr}(A)^2`, `f(a)^2` and `\mathbb{E}[X]^2`. "
-        r"Of the argument in `\log(1 - p)^{n - k}`",
-        r"`\log(a)^2`; `\exp (a)^2`; `\log^2 a`; `\operatorname{tr}(A B)^2`; `\mathbb{E}(X - a)^2`; "
+        r"Of the argument in `\log(1 - p)^{n - k}` and `\mathbb{E}(X - a)^2`",
+        r"`\log(a)^2`; `\exp (a)^2`; `\log^2 a`; `\operatorname{tr}(A B)^2`; `\mathbb{E}(X + Y)^2`; "
         r"`\mathbb{E}[X - a]^2`; `\mathbb{E} X \cdot Y`",
     )
     SLASH = Row(

@@ -114,7 +114,10 @@ def restyled(tokens: Sequence[Token]) -> list[Token]:
         if has_argument and not is_one_symbol(tokens[end : argument_end(tokens, end)]):
             end = argument_end(tokens, end)
             opener, *inside, closer = tokens[position + 1 : end]
-            if token.text in v.FONTS:
+            is_raised = [each.text for each in tokens[end : end + 1]] == ["^"]
+            if token.text in v.FONTS and is_raised and all(each.is_letter for each in inside):
+                kept += each_in_font(token, inside)  # a reader sees the script on the last letter
+            elif token.text in v.FONTS:
                 kept += [opener, *each_in_font(token, inside), closer]
             elif token.text == r"\bar" and split(inside, *v.ON_EVENTS, *v.OF_EVENTS)[1]:  # a complement
                 neg, left, right = (token._replace(text=each, shown=each) for each in (r"\neg", "(", ")"))

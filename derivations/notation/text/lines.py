@@ -13,7 +13,7 @@ from derivations.notation.text.macros import Macro
 from derivations.notation.text.provisos import without_provisos
 from derivations.notation.text.quantifiers import with_ranges
 from derivations.notation.text.remarks import NARROWS, SUPPOSES, WEAKENS
-from derivations.notation.text.rows import check_indented, joined, with_arrows, with_conclusions
+from derivations.notation.text.rows import check_indented, joined, with_arrows, with_conclusions, without_aim
 from derivations.notation.text.tokenizer import tokenize, without_words
 from derivations.notation.text.tokens import Token, made, split
 from derivations.notation.text.vocabulary import CONNECTIVES, NEW_CHAIN, SYNONYMS, VERBS
@@ -83,6 +83,8 @@ def unwrap(line: Line) -> None:
         tokens = with_ranges(tokens)
     provisos: dict[Place, str] = {}
     if line.keyword == "show":
+        tokens, aim = without_aim(tokens)
+        line.reasons |= aim
         tokens, line.conditions, provisos = without_provisos(with_conclusions(with_arrows(tokens)))
     line.tokens, reasons = joined(tokens)
     reasons |= provisos

@@ -41,6 +41,15 @@ def with_arrows(tokens: list[Token]) -> list[Token]:
     return [token._replace(text=r"\implies") if token in arrows else token for token in tokens]
 
 
+def without_aim(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]:
+    r"""A last `\to \min_w` says what is to be done with the chain, and claims nothing."""
+    (chain, *tails), arrows = split(tokens, r"\to")
+    aim = without_stop(tails[0]) if len(tails) == 1 else []
+    if aim and aim[0].text in (r"\min", r"\max") and is_one_operator(aim) and relates(chain):
+        return chain, {arrows[0].place: f"${latex([*arrows, *aim])}$"}
+    return tokens, {}
+
+
 def is_a_derivative(tokens: list[Token]) -> bool:
     return [token.text for token in tokens if token.text != "&"][:3] in (
         [r"\frac", "{", mark] for mark in ("d", r"\partial")

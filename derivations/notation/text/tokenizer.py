@@ -76,7 +76,7 @@ def is_an_argument(tokens: list[Token]) -> bool:
 def words(text: str, start: Place, macros: Sequence[Macro]) -> Iterator[Token]:
     """The LaTeX words of a line, with its macros written out and each pasted symbol spelt out."""
     try:
-        text, origins = expand(text, macros)
+        text, origins = expand(f"{text} ", macros)  # to TeX, a backslash that ends a line is a space
     except (ValueError, LimitError) as error:
         raise NotationError(str(error), start) from None
     text, origins = retyped(text, origins)

@@ -9,6 +9,7 @@ from derivations.notation.claims import Claim, Law, Link
 from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import Array
+from derivations.notation.meaning.names.chance import check_one_custom
 from derivations.notation.meaning.scope import Caveat, Trace
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements import optima
@@ -85,6 +86,7 @@ def argument(theory: Theory, line: Line) -> Argument:
             last = last_of(sides)
         syntax = [each for said in found for side in said.sides for each in side.syntax]
         check_primes(over.theory, syntax)
+        check_one_custom(over.theory.known(), syntax)
         check_not_cases(line, chain)
         check_not_stale(over.theory, updated, syntax, is_update=bool(found[0].updates))
         updated += [found[0].updates] if found[0].updates else []

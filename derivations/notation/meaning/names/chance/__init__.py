@@ -1,5 +1,6 @@
 """Resolves what the letters of probability stand before: an event, or the operand of a mean."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from derivations.notation.errors import NotationError
@@ -85,7 +86,7 @@ def expectation(known: Known, head: s.Name, after: list[s.Node]) -> Applied | No
             return closed_mean(known, mean, brackets, after)
         case s.Brackets():
             return open_mean(known, mean, after)
-    return open_mean(known, mean, after) if head.letter in v.EXPECTATIONS[:2] else None
+    return open_mean(known, mean, after) if head.letter in v.EXPECTATIONS[:2] or head.below else None
 
 
 def after_the_bar(known: Known, parts: tuple[s.Node, ...]) -> tuple[s.Node, ...]:
@@ -126,9 +127,31 @@ def open_mean(known: Known, mean: s.Function, after: list[s.Node]) -> Applied:
     is_scripted = isinstance(core(after[0]), s.Brackets) and not isinstance(after[0], s.Brackets)
     if others or (is_scripted and not is_centred(known, core(first))):
         short = s.product([of_its_base(first, mean), *others])
-        long = replace(mean, arguments=(operand,))
-        raise TwoReadingsError(Form.POWER_OF_FUNCTION, mean.place, written(short), written(long))
+        rewritings = written(short), written(replace(mean, arguments=(operand,)))
+        if others or not is_a_squared_error(first):
+            raise TwoReadingsError(Form.POWER_OF_FUNCTION, mean.place, *rewritings)
+        known.trace.note(Form.POWER_OF_FUNCTION, f"the mean is of {written(operand)}")
+        known.trace.doubt(Form.POWER_OF_FUNCTION, mean.place, *rewritings)
     return Applied(replace(mean, arguments=(operand,), is_bare=True), length)
+
+
+def is_a_squared_error(syntax: s.Node) -> bool:
+    """As in the E(y - a)^2 that statisticians print."""
+    match syntax:
+        case s.Power(_, s.Brackets(_, (s.Terms(_, (_, s.Negated())),)), s.Number(_, "2")):
+            return True
+    return False
+
+
+def check_one_custom(known: Known, sides: Iterable[s.Node]) -> None:
+    """Beside a mean that has brackets round such a square, E(y - a)^2 may be the square of a mean."""
+    functions = (each for side in sides for each in s.walk(side) if isinstance(each, s.Function))
+    means = [each for each in functions if each.name == "E" and is_a_squared_error(s.bare(each.arguments[0]))]
+    unbracketed = [each for each in means if each.is_bare and isinstance(each.arguments[0], s.Power)]
+    for mean in unbracketed if len(unbracketed) < len(means) else ():
+        if not is_centred(known, core(square := mean.arguments[0])):
+            rewritings = written(of_its_base(square, mean)), written(replace(mean, is_bare=False))
+            raise TwoReadingsError(Form.POWER_OF_FUNCTION, mean.place, *rewritings)
 
 
 def is_drawn_in(mean: s.Function, factor: s.Node) -> bool:
