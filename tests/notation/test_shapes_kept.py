@@ -5,6 +5,7 @@ import pytest
 from tests.notation.test_hidden_readings import ARRAYS, verdict
 
 LOGISTIC = r"define s(w) := \frac{1}{1 + e^{-w}} ; "
+DRAW = r"random Z \sim \mathcal{N}(b, 1) ; "
 
 
 @pytest.mark.parametrize(
@@ -85,4 +86,32 @@ def test_a_square_matrix_has_two_products(lines, expected):
     ],
 )
 def test_a_size_in_a_script_is_not_passed_over(lines, expected):
+    assert verdict(ARRAYS, lines) == expected
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (r"\frac{d^2}{d b^2} (b^2 u) = 2 u", "proved"),
+        (r"\frac{d^2}{d b^2} (b^2 u^T) = 2 u^T", "proved"),
+        (r"\frac{d^3}{d b^3} (b^3 u) = 3 u", "refuted"),
+        (r"define r := (\cos b, \sin b)^T ; \frac{d^2 r}{d b^2} = -r", "proved"),
+        (r"\frac{\partial^2}{\partial u^2} (u^T A u) = A + A^T", "proved"),
+    ],
+)
+def test_a_second_derivative_by_a_number_is_no_hessian(lines, expected):
+    assert verdict(ARRAYS, lines) == expected
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (r"assume A \succ 0 ; \frac{\partial}{\partial A^{-1}_{kk}} \log \det A = -A_{kk}", "invalid"),
+        (r"assume u_k > 0 ; \frac{\partial}{\partial u_k^{-1}} \log u_k = -u_k", "proved"),
+        (DRAW + r"\partial_b \log(1 + Z^2) = 0", "invalid"),
+        (DRAW + r"\partial_b \log(1 + Z^2) = \frac{2 Z}{1 + Z^2}", "invalid"),
+        (DRAW + r"\partial_b \log e^{-(Z - b)^2} = 2 (Z - b)", "proved"),
+    ],
+)
+def test_it_is_plain_what_a_derivative_moves(lines, expected):
     assert verdict(ARRAYS, lines) == expected

@@ -21,6 +21,7 @@ from derivations.notation.meaning.derivatives.doubts import (
     shares_a_variable,
 )
 from derivations.notation.meaning.derivatives.jacobians import (
+    VECTORS,
     Partials,
     as_link,
     by_a_row,
@@ -40,6 +41,7 @@ from derivations.notation.meaning.derivatives.targets import (
     untransposed,
 )
 from derivations.notation.meaning.scope import Differentiation
+from derivations.notation.meaning.scripts import check_not_an_entry
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import plain, tight, written
@@ -61,6 +63,7 @@ def derivative(context: Context, syntax: s.Derivative) -> Array:
             by_root = replace(syntax, variables=(s.bare(root), *others))
             return derivative(context, by_root).map(lambda entry: entry / twice)
         case s.Power(_, root, s.Negated(_, s.Number(_, "1"))) if not others:
+            check_not_an_entry(context, root, variable)
             return by_the_inverse(context, replace(syntax, variables=(s.bare(root),)))
     if found_there := at_an_iterate(context, syntax):
         return found_there
@@ -78,7 +81,7 @@ def derivative(context: Context, syntax: s.Derivative) -> Array:
     if others and untransposed(others[0]) is not others[0]:
         raise ShapeError("differentiate by the column itself here, and not by its transpose")
     found = partials(context, replace(syntax, variables=(variable, *others)), target)
-    if others[:1] == [variable] and found.of in ("r", "c"):
+    if others[:1] == [variable] and found.of in VECTORS and found.by:
         return found.as_a("rc")  # a Hessian is the same in every layout
     return laid_out(context, syntax, found, is_gradient=syntax.mark == r"\nabla_")
 
@@ -117,7 +120,7 @@ def partials(context: Context, syntax: s.Derivative, target: Target) -> Partials
         is_indirect=is_indirect(syntax.body, target),
         through=target.definition.entry.free if target.definition else frozenset(),
         is_across=is_across(body, target),
-        observed=frozenset() if is_total else observed_in(body),
+        observed=frozenset() if is_total else observed_in(body, target),
     )
     context.trace.differentiations[record] = None
     found = differentiate(body, target)

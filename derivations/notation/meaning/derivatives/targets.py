@@ -85,10 +85,14 @@ def is_across(body: Array, target: Target) -> bool:
     return bool(target.fixed) and any(each.indices[0] != target.fixed[0] for each in entries)
 
 
-def observed_in(body: Array) -> frozenset[str]:
-    """The random names under no mean. A real one must be in a log, or it might be reparametrised."""
+def observed_in(body: Array, target: Target) -> frozenset[str]:
+    """The random names of a score, which shows its parameter and holds no mean.
+
+    A real one must be in a log, or it might be reparametrised.
+    """
     nodes = [*t.walk(body.entry)]
-    if any(isinstance(each, t.Expectation | t.Conditional) for each in nodes):
+    has_a_mean = any(isinstance(each, t.Expectation | t.Conditional) for each in nodes)
+    if has_a_mean or target.symbol not in body.entry.free:
         return frozenset()
     logs = t.Add(tuple(each for each in nodes if isinstance(each, t.Log)))
     return frozenset(
