@@ -86,3 +86,49 @@ def test_dots_keep_their_step(lines, expected):
 )
 def test_an_operator_keeps_its_range_and_its_operand(lines, expected):
     assert verdict(SET_UP, lines) == expected
+
+
+DIVERGENCE = (
+    r"let y, z \in 1..2 ; define q(z) := z / 3 ; define p(y, z) := (y + 2 z) / 18 ; "
+    r"define r(z \mid y) := (y + z) / (2 y + 3) ; "
+    r"define D(f \Vert g) := \sum_{k=1}^2 f(k) / g(k) ; "
+)
+STEPS = r"let y_s, y_t \in \R ; define q(y_t \mid y_s) := y_t - 2 y_s ; "
+KERNEL = r"define p(u_i \mid u_j) := u_i - 2 u_j for i, j \in 1..n ; "
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (r"define f(x \mid a) := 2 x + a ; f(a \mid x) = 2 a + x", "invalid"),
+        (r"define \pi(x \mid a) := 2 x + a ; \pi(a \mid x) = 2 a + x", "invalid"),
+        (r"define f(x \mid a) := 2 x + a ; f(b \mid a) = 2 b + a", "proved"),
+        (r"define f(x, a) := 2 x + a ; f(a, x) = 2 a + x", "proved"),
+        (STEPS + r"q(y_s \mid y_t) = y_s - 2 y_t", "invalid"),
+        (STEPS + r"q(y_t \mid y_s) = y_t - 2 y_s", "proved"),
+        (KERNEL + r"p(u_j \mid u_i) = u_j - 2 u_i for i, j \in 1..n", "proved"),
+        (DIVERGENCE + r"D(q \Vert p(y, z)) = \sum_{k=1}^2 q(k) / p(y, k)", "invalid"),
+        (DIVERGENCE + r"D(q(z) \Vert r(y \mid z)) = \sum_{k=1}^2 q(k) / r(y \mid k)", "invalid"),
+        (DIVERGENCE + r"D(q(z) \Vert r(z \mid y)) = \sum_{k=1}^2 q(k) / r(k \mid y)", "proved"),
+        (DIVERGENCE + r"D(q \Vert r(z \mid y)) = 0", "refuted"),
+        (DIVERGENCE + r"define H(f) := \sum_{k=1}^2 f(k) ; H(p(y, z)) = 1", "invalid"),
+    ],
+)
+def test_a_density_keeps_its_variable(lines, expected):
+    assert verdict(SET_UP, lines) == expected
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (r"\E[(X - m)^2] - \E(X - m)^2 = \operatorname{Var}(X)", "invalid"),
+        (r"define V := \E[(X - a)^2] - \E(X - a)^2 ; V = 0", "invalid"),
+        (r"\E(X - m)^2 = \E[(X - m)^2]", "proved"),
+        (r"\frac{d}{dp} (\log(1 + p))^n = \frac{n \log(1 + p)^{n - 1}}{1 + p}", "invalid"),
+        (r"\frac{d}{dp} \sqrt{\log(1 + p)} = \frac{\log(1 + p)^{-1/2}}{2 (1 + p)}", "invalid"),
+        (r"\log(1 + p)^{n - 1} = (n - 1) \log(1 + p)", "proved"),
+        (r"\log(1 - p)^{n - 1} = n \log(1 - p)", "refuted"),
+    ],
+)
+def test_a_power_keeps_its_base(lines, expected):
+    assert verdict(SET_UP, r"let m \in \R ; let p \in (0, 1) ; random X \in \R ; " + lines) == expected

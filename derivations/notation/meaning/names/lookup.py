@@ -215,10 +215,12 @@ def arguments_of(known: Known, function: Formula | Arbitrary, brackets: s.Bracke
             raise NotationError("arguments with dots must follow one pattern", brackets.place)
         return found
     counts = map(function.arities.get, function.parameters[-len(parts) :])
-    return tuple(
+    found = tuple(
         functionals.passed(known, part, count) if count else known(part)
         for part, count in zip(parts, counts, strict=True)
     )
+    functionals.check_one_point(known, found)
+    return found
 
 
 def understood(known: Known, name: s.Name, found: Spelling) -> tuple[s.Node, ...]:

@@ -1,6 +1,7 @@
 """Resolves the names of an expression, node by node."""
 
 from dataclasses import replace
+from typing import TypeGuard
 
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names import chance, dots, indices, lookup, products, reach, slopes
@@ -8,9 +9,7 @@ from derivations.notation.meaning.names.calls.overloads import is_joint
 from derivations.notation.meaning.names.chance import events
 from derivations.notation.meaning.names.dots import corners
 from derivations.notation.meaning.names.indices import integrals
-from derivations.notation.meaning.names.known import (
-    Known,
-)
+from derivations.notation.meaning.names.known import Known
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.parser import TRIGONOMETRIC
@@ -35,6 +34,7 @@ def resolve(known: Known, syntax: s.Node) -> s.Node:
             reach.check_paths(known, terms)
             reach.check_reused_index(terms)
             reach.check_open_mean(terms)
+            chance.check_no_variance(terms)
             reach.doubt_signed_operand(known, terms)
             return s.Terms(syntax.place, tuple(terms)) if len(terms) > 1 else terms[0]
         case s.Big():
@@ -102,6 +102,10 @@ def function(known: Known, syntax: s.Function) -> s.Node:
     if found.is_bare and found.name != "tr" and (cut := reach.parted(operand)) and cut.stands_apart:
         short = replace(found, arguments=(cut.rest, *found.arguments[1:]))
         raise TwoReadingsError(Form.OPERAND, cut.last.place, cut.after(short), written(found))
+    if found.is_bare and found.name == "log" and could_raise_a_log(operand):
+        of_the_base = replace(found, arguments=(operand.base, *found.arguments[1:]))
+        raised = replace(operand, base=s.Brackets(found.place, (of_the_base,)))
+        known.trace.doubt(Form.POWER_OF_FUNCTION, found.place, written(found), written(raised))
     if not found.is_bare or not isinstance(operand, s.Factors):
         return found
     first, second, *_ = operand.factors
@@ -118,6 +122,16 @@ def function(known: Known, syntax: s.Function) -> s.Node:
         known.trace.doubt(Form.OPERAND, second.place, written(found), written(parted))
     known.trace.note(Form.OPERAND, f"{found.name} is of all of {plain(operand)}")
     return found
+
+
+def could_raise_a_log(operand: s.Node) -> TypeGuard[s.Power]:
+    r"""As the power rule does in `n \log(1 + x)^{n - 1}`. A likelihood has 1 - p or 2π there."""
+    match operand:
+        case s.Power(_, s.Brackets(_, (s.Terms(_, (s.Number(_, "1"), s.Negated())),))):
+            return False
+        case s.Power(_, s.Brackets() as base, exponent) if s.Constant(base.place, "pi") not in s.walk(base):
+            return any(isinstance(each, s.Negated) for each in s.walk(exponent))
+    return False
 
 
 def belong_together(known: Known, function: str, factors: tuple[s.Node, ...]) -> bool:

@@ -7,8 +7,9 @@ from itertools import pairwise
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names.known import Known, core, hiding, reached_by
 from derivations.notation.meaning.scope import Formula
+from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
-from derivations.notation.syntax.writer import written
+from derivations.notation.syntax.writer import listed, written
 
 
 def arity(known: Known, parameter: str, body: s.Node) -> int:
@@ -38,7 +39,10 @@ def calls_in(syntax: s.Node) -> Iterator[tuple[str, tuple[s.Node, ...]]]:
 def passed(known: Known, function: s.Node, count: int) -> s.Passed:
     """An argument that is a function, as its value at so many parameters."""
     match s.side_by_side(function):
-        case (name, s.Brackets(_, parts)) if known.is_callable(name) and len(parts) >= count:
+        case (name, s.Brackets(_, parts) as brackets) if known.is_callable(name) and len(parts) >= count:
+            if min((*brackets.bars, *brackets.breaks, len(parts))) > count:  # it may be a joint density
+                rewritings = f"define g({listed(parts[:count])}) := ...", f"define g({listed(parts)}) := ..."
+                known.trace.doubt(Form.DENSITY, function.place, *rewritings)
             return with_its_point(known, function, parts[:count])
     place, names = function.place, tuple(f"u#{number}" for number in range(count))
     point = s.Brackets(place, tuple(s.Name(place, name) for name in names), is_tight=True)
@@ -57,3 +61,20 @@ def with_its_point(known: Known, value: s.Node, point: tuple[s.Node, ...]) -> s.
     if hidden := sorted(reached_by(known.scope, body).intersection(names)):
         raise hiding(hidden[0], value.place)
     return s.Passed(value.place, written(body), names, body)
+
+
+def check_one_point(known: Known, arguments: tuple[s.Node, ...]) -> None:
+    r"""In `\mathrm{KL}(q(z) \Vert p(x, z))`, the second is no function of x, though x comes first."""
+    functions = [each for each in arguments if isinstance(each, s.Passed)]
+    points = {name for each in functions for name in point_of(known, each)}
+    for each in functions:
+        if fixed := sorted(points & s.variables_in(each.body) - {*each.parameters}):
+            of_first, of_other = (f"define g({name}) := ..." for name in (each.parameters[0], fixed[0]))
+            raise TwoReadingsError(Form.DENSITY, each.place, of_first, of_other)
+
+
+def point_of(known: Known, function: s.Passed) -> tuple[str, ...]:
+    """The letters at which it is written, or for a bare name those of its head."""
+    if isinstance(formula := known.function(function.text), Formula):
+        return tuple(map(written, formula.arguments[: len(function.parameters)]))
+    return function.parameters

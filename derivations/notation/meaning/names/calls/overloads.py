@@ -30,6 +30,7 @@ from derivations.notation.syntax import nodes as s
 from derivations.notation.text.vocabulary import PROBABILITY
 
 DENSITIES = ("p", "P", PROBABILITY, "q", "Q")
+CONDITIONAL_DENSITIES = (*DENSITIES, "f", r"\pi")  # with a bar, these are densities too
 Heads = dict[str, Formula | Arbitrary]
 
 
@@ -73,10 +74,8 @@ def by_letters(name: str, heads: Heads, fitting: Heads, brackets: s.Brackets) ->
     competing = heads if stem(name) in DENSITIES else fitting
     everyone = {letter_of(argument) for each in competing.values() for argument in each.arguments}
     rivals = everyone if len(competing) > 1 else set()
-    is_density = stem(name) in (DENSITIES if brackets.bars else DENSITIES[:3])
-    agreeing = [
-        key for key, each in fitting.items() if agrees(each.arguments, brackets.parts, rivals, is_density)
-    ]
+    is_density = stem(name) in (CONDITIONAL_DENSITIES if brackets.bars else DENSITIES[:3])
+    agreeing = [key for key, each in fitting.items() if agrees(each, brackets.parts, rivals, is_density)]
     given = lettering(brackets.parts)
     alike = [key for key in agreeing if len(agreeing) == 1 or lettering(heads[key].arguments) == given]
     return [key for key in alike if len(alike) == 1 or fonts(heads[key].arguments) == fonts(brackets.parts)]
@@ -94,16 +93,18 @@ def is_conjunction(syntax: s.Node) -> TypeGuard[s.Junction]:
     return isinstance(syntax, s.Junction) and syntax.word == "and"
 
 
-def agrees(own: tuple[s.Node, ...], given: tuple[s.Node, ...], rivals: set[str], is_density: bool) -> bool:
+def agrees(
+    function: Formula | Arbitrary, given: tuple[s.Node, ...], rivals: set[str], is_density: bool
+) -> bool:
     """Whether no argument has the letter of another parameter, and each `y = 1` stands in the place of y."""
-    pairs = [*zip(own, given, strict=True)]
+    pairs = [*zip(function.arguments, given, strict=True)]
     displaced = {letter_of(wanted) for wanted, argument in pairs if letter_of(wanted) != letter_of(argument)}
     for wanted, argument in pairs:
         letter, has_a_value = letter_of(argument), isinstance(argument, s.Relation)
         is_claimed = has_a_value or letter in rivals or (is_density and letter in displaced)
         if letter not in ("", letter_of(wanted)) and is_claimed:
             return False
-        if (has_a_value or is_density) and names_another(wanted, argument, own):
+        if (has_a_value or is_density) and names_another(wanted, argument, function):
             return False
         if has_a_value and is_an_entry(argument) and not is_an_entry(wanted):
             return False  # the density of one entry is another function
@@ -112,14 +113,17 @@ def agrees(own: tuple[s.Node, ...], given: tuple[s.Node, ...], rivals: set[str],
     return True
 
 
-def names_another(wanted: s.Node, argument: s.Node, own: tuple[s.Node, ...]) -> bool:
+def names_another(wanted: s.Node, argument: s.Node, function: Formula | Arbitrary) -> bool:
     """Whether the argument shares only its letter with the parameter, as x_2 does with x_1."""
     name = subject_of(argument)
     if name == subject_of(wanted) or letter_of(argument) != letter_of(wanted):
         return False
     is_numbered = any(isinstance(each, s.Number) for side in scripts_of(wanted) for each in side)
+    is_any_member = isinstance(function, Formula) and bool(function.carried)
+    is_labelled = is_an_entry(argument) and is_an_entry(wanted) and not is_any_member  # as x_s and x_t are
+    is_displaced = name in map(subject_of, function.arguments)
     return (is_numbered and any(scripts_of(argument))) or (
-        isinstance(argument, s.Relation) and name in map(subject_of, own)
+        is_displaced and (is_labelled or isinstance(argument, s.Relation))
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import pairwise
 
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names import dots, lookup
@@ -149,9 +150,23 @@ def check_one_custom(known: Known, sides: Iterable[s.Node]) -> None:
     means = [each for each in functions if each.name == "E" and is_a_squared_error(s.bare(each.arguments[0]))]
     unbracketed = [each for each in means if each.is_bare and isinstance(each.arguments[0], s.Power)]
     for mean in unbracketed if len(unbracketed) < len(means) else ():
-        if not is_centred(known, core(square := mean.arguments[0])):
-            rewritings = written(of_its_base(square, mean)), written(replace(mean, is_bare=False))
-            raise TwoReadingsError(Form.POWER_OF_FUNCTION, mean.place, *rewritings)
+        if not is_centred(known, core(mean.arguments[0])):
+            raise which_is_squared(mean)
+
+
+def check_no_variance(terms: Iterable[s.Node]) -> None:
+    """Nobody takes a mean square from itself, so E[(X - m)^2] - E(X - m)^2 is no such thing."""
+    for first, second in pairwise(terms):
+        match first, second:
+            case s.Function(_, "E", (square,), over=over, given=()), s.Negated(_, s.Function(_, "E") as mean):
+                is_twin = (s.bare(square), over) == (mean.arguments[0], mean.over)
+                if is_twin and mean.is_bare and is_a_squared_error(mean.arguments[0]):
+                    raise which_is_squared(mean)
+
+
+def which_is_squared(mean: s.Function) -> TwoReadingsError:
+    rewritings = written(of_its_base(mean.arguments[0], mean)), written(replace(mean, is_bare=False))
+    return TwoReadingsError(Form.POWER_OF_FUNCTION, mean.place, *rewritings)
 
 
 def is_drawn_in(mean: s.Function, factor: s.Node) -> bool:
