@@ -9,6 +9,7 @@ from derivations.checker import Book
 from derivations.notation.from_sympy.symbols import MismatchError
 from derivations.notation.from_sympy.translator import Translator
 from derivations.notation.statements.declarations import stated
+from derivations.notation.statements.outline import outline
 from derivations.notation.statements.theory import Theory
 from derivations.notation.text.lines import read_lines
 from tests.notation.reading import block
@@ -98,3 +99,42 @@ def test_a_sympy_function_is_no_more_than_the_declared_one(thing, cause):
         theory = stated(theory, line)
     with pytest.raises(MismatchError, match=cause):
         Translator(theory).expr(thing)
+
+
+DATA = r"let n \in \N ; let x, y \in \R^n ; let a \in \R ; assume x^\top x > 0"
+RESIDUE = r"y^\top y - (x^\top y)^2 / (x^\top x)"
+
+
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        (rf"\min_W \|W x - y\|^2 = {RESIDUE}", "invalid"),
+        (rf"\min_\Theta \|\Theta x - y\|^2 = {RESIDUE}", "invalid"),
+        (rf"\min_w \|w x - y\|^2 = {RESIDUE}", "proved"),
+        (rf"\min_C \sum_i (C x_i - y_i)^2 = {RESIDUE}", "proved"),
+        (r"\min_{u, w} (u^2 + w^2) \ge 0", "proved"),
+        (r"\min_{u, w} (u^2 + w^2) \ge 1", "refuted"),
+        (r"\min_{c, r} (x_c + y_r) \le x_1 + y_1", "proved"),
+        (r"3 a = 1 \implies a = 0.333", "invalid"),
+        (r"3 a = 1 \iff a = 1 / 3 = 0.333", "invalid"),
+        (r"3 a = 1 \implies a = 0.433", "refuted"),
+        (r"a = 0.5 \iff a^2 = 0.25", "refuted"),
+        (r"2 a = 1 \iff a = 0.5", "proved"),
+        (r"a^3 = 2 a \implies a = 0 \text{ or } a = 1.414 \text{ or } a = -1.414", "invalid"),
+        (r"a^2 = 0.25 \implies a = 0.5 \text{ or } a = 0.6", "refuted"),
+        (r"\arg\min_u (3 u - 1)^2 = 0.333", "invalid"),
+        (r"0.67 = \arg\max_{p \in [0, 1]} p^2 (1 - p)", "invalid"),
+        (r"0.75 = \arg\max_{p \in [0, 1]} p^2 (1 - p)", "refuted"),
+        (r"\arg\min_{\hat{W}} \|\hat{W} x - x\|^2 = 1", "invalid"),
+        (r"\arg\min_{u \in \R^n} \|u\|^2 = 0.0", "proved"),
+        (r"\arg\min_u (2 u - 1)^2 = 0.5", "proved"),
+    ],
+)
+def test_best_points_and_solutions_are_read_as_meant(claim, expected):
+    assert verdict("", f"{DATA} ; {claim}") == expected
+
+
+@pytest.mark.parametrize("mark", [":", r"\text{ and }", r"\implies"])
+def test_a_printed_range_ends_at_its_upper_limit(mark):
+    (statement,) = outline(block(rf"assume k \in 1..n {mark} k > 2")).statements
+    assert statement.latex == rf"k \in \{{1, \dots, n\}} {mark} k > 2"

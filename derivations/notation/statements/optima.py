@@ -1,5 +1,6 @@
 r"""`\arg\min` and `\arg\max`, unfolded to claims about every point of a set. The kernel knows neither."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise, product
@@ -32,6 +33,7 @@ from derivations.notation.text.tokens import Token, is_bracketed, latex, split
 
 EXTREMES = {r"\min": "≤", r"\inf": "≤", r"\max": "≥", r"\sup": "≥"}  # how each relates to any other value
 MAX_NEW = 3  # letters whose shapes are sought together
+CAPITAL = re.compile(r"(\\[a-z]+\{)*\\?[A-Z]")  # under any accent, and in any font
 Point = list[Array]  # a value for each name that the optimum is over
 
 
@@ -109,7 +111,8 @@ def is_extreme(theory: Theory, tokens: list[Token]) -> bool:
         else None
     )
     found = theory.known().readings(name) if isinstance(name, s.Name) else []
-    if len(script) == 1 and not found and script[0].text not in v.COUNTERS:
+    are_letters = all(len(run) == 1 for run in split(script, ",")[0])
+    if are_letters and not found and script[0].text not in v.COUNTERS:
         return not theory.can_read(tokens)  # as it can if the new letter is a subscript
     value = theory.known().value(found[0].name) if found else None
     return has_reals or bool(value and value.symbol and not found[0].rest.below and not value.span)
@@ -180,21 +183,21 @@ def implied(theory: Theory, name: str, body: s.Node, trace: Trace) -> Binder:
 
 def over_all_that_fit(theory: Theory, names: list[str], body: s.Node, trace: Trace) -> Binder:
     """A new letter is any real number or any column, if just one shape makes the objective a number."""
-    sizes = dict.fromkeys(axis for each in theory.declared.variables for axis in each.axes)
-    shapes = [(), *((axis,) for axis in sizes if axis not in (t.OUTCOMES, arrays.UNIT))]
+    axes = dict.fromkeys(axis for each in theory.declared.variables for axis in each.axes)
+    sizes = [axis for axis in axes if axis not in (t.OUTCOMES, arrays.UNIT)]
     errors, fitting = list[NotationError](), list[Binder]()
-    for choice in product(shapes, repeat=len(names)) if len(names) <= MAX_NEW else ():
-        over = Binder(theory)
-        for name, axes in zip(names, choice, strict=True):
-            over = over.over(name, Region(Domain(), axes), body.place)
+    for choice in product([(), *zip(sizes)], repeat=len(names)) if len(names) <= MAX_NEW else ():
         try:
-            check_fits(over, body)
-            fitting.append(over)
+            fitting.append(in_shapes(theory, dict(zip(names, choice, strict=True)), body))
         except NotationError as error:
             errors.append(error)
     if not fitting and errors and isinstance(errors[0], UndeclaredError | TwoReadingsError):
         raise errors[0]
-    if len(fitting) != 1 or v.COUNTERS.intersection(names):
+    if (
+        len(fitting) != 1
+        or v.COUNTERS.intersection(names)
+        or may_be_a_matrix(theory, fitting[0], sizes, body)
+    ):
         example = rf"{names[0]} \in \mathbb{{R}}^d"
         raise NotationError(f"the set of `{', '.join(names)}` is not clear: write `{example}`", body.place)
     for name, point in fitting[0].points.items():
@@ -202,11 +205,25 @@ def over_all_that_fit(theory: Theory, names: list[str], body: s.Node, trace: Tra
     return fitting[0]
 
 
-def check_fits(over: Binder, body: s.Node) -> None:
-    """As strictly as a function's body is read: nothing is broadcast, and a number has no norm."""
+def may_be_a_matrix(theory: Theory, over: Binder, sizes: list[t.Axis], body: s.Node) -> bool:
+    """As the capital in `W x - y` may, though a number fits there too."""
+    shapes = {name: point.axes for name, point in over.points.items()}
+    for name, axes in product(filter(CAPITAL.match, shapes), product(sizes, repeat=2)):
+        with suppress(NotationError):
+            in_shapes(theory, shapes | {name: axes}, body)
+            return True
+    return False
+
+
+def in_shapes(theory: Theory, shapes: dict[str, tuple[t.Axis, ...]], body: s.Node) -> Binder:
+    """They must fit as strictly as in a function's body: nothing is broadcast, and a number has no norm."""
+    over = Binder(theory)
+    for name, axes in shapes.items():
+        over = over.over(name, Region(Domain(), axes), body.place)
     passed = {each.name: frozenset[str]() for each in over.variables}
     context = replace(over.theory.context(Trace()), conventions=Conventions(), is_strict=True, passed=passed)
     context.number(over.theory.known(Trace())(body))
+    return over
 
 
 def is_among(point: Point, best: Optimum) -> list[Claim | Law]:

@@ -9,9 +9,10 @@ from derivations.notation.text.decorations import NOTE
 from derivations.notation.text.fences import Fence
 from derivations.notation.text.lines import Line, has_line, read_lines
 from derivations.notation.text.tokens import Token, latex, split
-from derivations.notation.text.vocabulary import RELATIONS, VERBS
+from derivations.notation.text.vocabulary import AND, CONNECTIVES, OR, RELATIONS, VERBS
 
 UNCHECKED = "(the grey note is not checked)"
+AFTER_A_RANGE = (";", ":", r"\mid", AND, OR, *CONNECTIVES)  # each ends its upper limit, as a comma does
 
 
 @dataclass(frozen=True)
@@ -120,17 +121,18 @@ def rows(tokens: list[Token]) -> str:
 
 def sets(tokens: list[Token]) -> str:
     r"""As `latex`, but `i \in 1..n` is printed as a set."""
-    printed = []
-    for run in split(tokens, ",")[0]:
-        (names, *domain), marks = split(run, r"\in", r"\subseteq")
-        limits = split(domain[0], "..")[0] if len(domain) == 1 else []
-        if len(limits) == 2:
-            printed.append(rf"{latex(names)} {marks[0].text} \{{{members(*map(latex, limits))}\}}")
-        else:
-            printed.append(
-                latex([each._replace(shown=r"\ldots") if each.text == ".." else each for each in run])
-            )
-    return ", ".join(printed)
+    has_a_range = any(token.text == ".." for token in tokens)
+    runs, marks = split(tokens, ",", *(AFTER_A_RANGE if has_a_range else ()))
+    between = [", " if mark.text == "," else f" {latex([mark])} " for mark in marks]
+    return "".join(with_a_set(run) + mark for run, mark in zip(runs, [*between, ""], strict=True))
+
+
+def with_a_set(run: list[Token]) -> str:
+    (names, *domain), marks = split(run, r"\in", r"\subseteq")
+    limits = split(domain[0], "..")[0] if len(domain) == 1 else []
+    if len(limits) == 2:
+        return rf"{latex(names)} {marks[0].text} \{{{members(*map(latex, limits))}\}}"
+    return latex([each._replace(shown=r"\ldots") if each.text == ".." else each for each in run])
 
 
 def members(low: str, high: str) -> str:

@@ -9,12 +9,13 @@ from derivations.notation.errors import NotationError
 from derivations.notation.meaning import arrays, conditions
 from derivations.notation.meaning.arrays import OUTCOME
 from derivations.notation.meaning.names.known import unfolded
-from derivations.notation.meaning.scope import Trace
+from derivations.notation.meaning.scope import Caveat, Trace
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements.binders import Binder
 from derivations.notation.statements.chains import Chain, conjoined
 from derivations.notation.statements.relations import for_all, is_defined
 from derivations.notation.statements.steps.links import Condition, Said, relations
+from derivations.notation.statements.steps.shown import rounding
 from derivations.notation.statements.steps.sides import Side, read_sides
 from derivations.notation.statements.theory import Theory
 from derivations.notation.syntax import nodes as s
@@ -36,16 +37,40 @@ def implications(over: Binder, chain: Chain, line: Line) -> Iterator[Said]:
         one_way = {r"\implies": [(left, right)], r"\impliedby": [(right, left)]}
         ways = one_way.get(link.text, [(left, right), (right, left)])
         claims: list[Claim | Law] = []
+        caveats = [*left.caveats, *right.caveats]
         for given, follows in ways:
             check_pointwise(over, given, follows, link)
             claims += [for_all(each, given=given.claims) for each in follows.claims]
+            caveats += rounded(over.theory, given, follows, after if follows is right else before, line)
         text = f"({left.text}) {link.text} ({right.text})"
         defined = [Condition(is_defined(each), DEFINED) for each in left.claims + right.claims]
         supposed = [claim for given, _ in ways for claim in given.claims]
-        yield Said(
-            claims, text, left.sides + right.sides, defined + inner, supposed, [*left.caveats, *right.caveats]
-        )
+        yield Said(claims, text, left.sides + right.sides, defined + inner, supposed, caveats)
         inner = []
+
+
+def rounded(theory: Theory, given: Said, follows: Said, tokens: list[Token], line: Line) -> list[Caveat]:
+    r"""`3 a = 1 \implies a = 0.333` is no slip: wherever it fails, a decimal is near and yet not exact."""
+    refusals, misses = [], []
+    has_a_decimal = any(token.is_number and "." in token.text for token in tokens)
+    for chain in alternatives(tokens, line) if has_a_decimal and line.keyword == "show" else []:
+        sides = read_sides(theory, chain, line.place)
+        for link, (left, right) in zip(chain.links, pairwise(sides), strict=True):
+            for refusal, _, near in rounding(theory, left, link, right):
+                assert isinstance(near, Claim)
+                refusals.append(refusal)
+                misses.append(t.Indicator(near.left, near.relation, near.right) * near.left)
+    if not refusals:
+        return []
+    holds = follows.claims[0] if split(tokens, v.OR)[1] else None  # another alternative may be the exact one
+    excuses = sum(misses, holds.left if isinstance(holds, Claim) else t.ZERO)
+    return [Caveat(refusals[0], other=for_all(Claim(excuses, ">", t.ZERO), given=given.claims))]
+
+
+def alternatives(side: list[Token], line: Line) -> list[Chain]:
+    """Its chains, whether `and` or `or` parts them."""
+    runs = (run for run in split(side, v.OR)[0] if split(run, *v.VERBS, *v.NAMINGS)[1])
+    return [chain for run in runs for chain in conjoined(run, line)]
 
 
 def provided(theory: Theory, said: Said, condition: list[Token], line: Line) -> Said:

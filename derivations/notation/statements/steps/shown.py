@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from derivations.notation.meaning.scope import Caveat
+from derivations.notation import tree as t
+from derivations.notation.claims import Claim
+from derivations.notation.meaning.arrays import scalar
+from derivations.notation.meaning.scope import Caveat, Trace
 from derivations.notation.readings import Form, TwoReadingsError
+from derivations.notation.statements import optima
 from derivations.notation.statements.chains import Chain
-from derivations.notation.statements.optima import is_extreme
 from derivations.notation.statements.relations import is_defined, related
 from derivations.notation.statements.steps import extremes
 from derivations.notation.statements.steps.links import Said, at_link, said, text_of
@@ -20,19 +23,36 @@ from derivations.notation.text.tokens import Token, latex
 def shown(theory: Theory, chain: Chain, sides: list[Side]) -> Iterator[Said]:
     for at, (link, (left, right)) in enumerate(zip(chain.links, pairwise(sides), strict=True)):
         with at_link(link):
-            if any(is_extreme(theory, side.tokens) for side in (left, right)):
+            if any(optima.is_extreme(theory, side.tokens) for side in (left, right)):
                 yield extremes.compared(theory, left, link, right)
             elif not at and chain.links[1:] and (first := update(theory, left, link, right)):
                 yield first
             else:
                 found = said(theory, sides, at, link)
-                yield found._replace(caveats=[*found.caveats, *rounding(left, link, right)])
+                yield found._replace(caveats=[*found.caveats, *rounding(theory, left, link, right)])
 
 
-def rounding(left: Side, link: Token, right: Side) -> list[Caveat]:
-    nearly = link.text == "=" and up_to_rounding(left.array, right.array, left.syntax + right.syntax)
+def rounding(theory: Theory, left: Side, link: Token, right: Side) -> list[Caveat]:
+    nearly = link.text == "=" and (
+        up_to_rounding(left.array, right.array, left.syntax + right.syntax)
+        or nearly_best(theory, left, right)
+        or nearly_best(theory, right, left)
+    )
     refusal = TwoReadingsError(Form.ROUNDING, link.place, rf"\approx {latex(right.tokens)}", r"= \frac{a}{b}")
     return [Caveat(refusal, other=nearly)] if nearly else []
+
+
+def nearly_best(theory: Theory, optimum: Side, point: Side) -> Claim | None:
+    """A best point that was rounded is still as good as those two last places from it, on either side."""
+    near = up_to_rounding(point.array, point.array, point.syntax)
+    if not (near and point.array and optima.is_optimum(optimum.tokens)):
+        return None
+    best = optima.optimum(theory, optimum.tokens, Trace())
+    if [each.layout for each in best.point] != [""]:
+        return None
+    points = (scalar(point.array.scalar + near.right * places) for places in (-2, 0, 2))
+    below, at, above = (t.substitute(best.objective, best.at([each])) for each in points)
+    return Claim(t.Indicator(at, best.is_best, below) * t.Indicator(at, best.is_best, above), "=", t.ONE)
 
 
 def update(theory: Theory, left: Side, link: Token, right: Side) -> Said | None:
