@@ -57,7 +57,7 @@ class Form(Enum):
         "one density at other arguments, or another density",
         r"The head with the same bars and letters. `p(y = 1 \mid x)` is `p(y \mid x)` at 1",
         r"`p(y \mid x)` if only `p(x \mid y)` is defined; `p(1)` if `p(x)` and `p(y)` both are; "
-        "`p(x_2)` if only `p(x_1)` is",
+        r"`p(x_2)` if only `p(x_1)` is; `\mathrm{KL}(q(z) \Vert p(x, z))`",
     )
     OPERAND = Row(
         "a function of one factor, or of several",
@@ -72,7 +72,8 @@ class Form(Enum):
         r"Of the value, in `\exp(a)^2`, `\operatorname{tr}(A)^2`, `f(a)^2` and `\mathbb{E}[X]^2`. "
         r"Of the argument in `\log(1 - p)^{n - k}` and `\mathbb{E}(X - a)^2`",
         r"`\log(a)^2`; `\exp (a)^2`; `\log^2 a`; `\operatorname{tr}(A B)^2`; `\mathbb{E}(X + Y)^2`; "
-        r"`\mathbb{E}[X - a]^2`; `\mathbb{E} X \cdot Y`",
+        r"`\mathbb{E}[X - a]^2`; `\mathbb{E} X \cdot Y`; `\mathbb{E}[(X - a)^2] - \mathbb{E}(X - a)^2`; "
+        "a step that fails beside a power that was taken for the argument's",
     )
     SLASH = Row(
         "a divisor of one factor, or of several",
@@ -313,7 +314,8 @@ class Form(Enum):
     ROUNDING = Row(
         "exact, or rounded",
         "Numbers are exact",
-        "An equation that fails only in its last printed place, as `2/3 = 0.67` does",
+        "An equation that fails only in its last printed place, as `2/3 = 0.67` does, "
+        r"also after `\implies` or beside `\arg\min`",
     )
     PROPORTION = Row(
         "proportional in some variables, or in others",
@@ -325,7 +327,8 @@ class Form(Enum):
         r"`\arg\min_u` is over the set in which `u` was declared, and `\arg\max_k z_k` over the entries. "
         "Any other new letter is over all the numbers or columns that fit",
         r"`\arg\min_u` or `\forall u` after a hypothesis about `u`; "
-        r"`\arg\min_{a \le u}` if both are declared; `\arg\min_{u \le 1}` if `u` was declared positive",
+        r"`\arg\min_{a \le u}` if both are declared; `\arg\min_{u \le 1}` if `u` was declared positive; "
+        r"a new capital that fits as a matrix too; a step that fails, with a new letter under `\arg\max`",
     )
 
 

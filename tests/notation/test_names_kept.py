@@ -127,7 +127,7 @@ def test_a_density_keeps_its_variable(lines, expected):
         (r"\frac{d}{dp} (\log(1 + p))^n = \frac{n \log(1 + p)^{n - 1}}{1 + p}", "invalid"),
         (r"\frac{d}{dp} \sqrt{\log(1 + p)} = \frac{\log(1 + p)^{-1/2}}{2 (1 + p)}", "invalid"),
         (r"\log(1 + p)^{n - 1} = (n - 1) \log(1 + p)", "proved"),
-        (r"\log(1 - p)^{n - 1} = n \log(1 - p)", "refuted"),
+        (r"\frac{d}{dp} (\log(1 - p))^n = \frac{n \log(1 - p)^{n - 1}}{p - 1}", "invalid"),
     ],
 )
 def test_a_power_keeps_its_base(lines, expected):

@@ -110,6 +110,7 @@ def test_a_second_derivative_by_a_number_is_no_hessian(lines, expected):
         (r"assume u_k > 0 ; \frac{\partial}{\partial u_k^{-1}} \log u_k = -u_k", "proved"),
         (DRAW + r"\partial_b \log(1 + Z^2) = 0", "invalid"),
         (DRAW + r"\partial_b \log(1 + Z^2) = \frac{2 Z}{1 + Z^2}", "invalid"),
+        (DRAW + r"random Y \in \R ; assume Y = b + Z ; \partial_b \log e^{-(Y - b)^2} = 0", "invalid"),
         (DRAW + r"\partial_b \log e^{-(Z - b)^2} = 2 (Z - b)", "proved"),
     ],
 )

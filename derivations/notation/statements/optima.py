@@ -33,6 +33,7 @@ from derivations.notation.text.tokens import Token, is_bracketed, latex, split
 
 EXTREMES = {r"\min": "≤", r"\inf": "≤", r"\max": "≥", r"\sup": "≥"}  # how each relates to any other value
 MAX_NEW = 3  # letters whose shapes are sought together
+BOUNDED = frozenset(("p", "q", r"\pi", r"\sigma"))  # letters for a chance or a spread
 CAPITAL = re.compile(r"(\\[a-z]+\{)*\\?[A-Z]")  # under any accent, and in any font
 Point = list[Array]  # a value for each name that the optimum is over
 
@@ -140,7 +141,8 @@ def optimum(theory: Theory, tokens: list[Token], trace: Trace) -> Optimum:
             rf"{sign}_{{u \ne 0}}",
             is_about_a_gap=True,
         )
-        if "max" in command.text and over.variables and not over.theory.freed:  # a chance is in [0, 1]
+        may_be_bounded = "max" in command.text or not BOUNDED.isdisjoint(over.points)  # as a likelihood's is
+        if may_be_bounded and over.variables and not over.theory.freed:
             trace.doubt(Form.OPTIMUM, place, rf"{sign}_{{u \in \mathbb{{R}}}}", rf"{sign}_{{u \in [0, 1]}}")
     for name, point in over.points.items():
         if not split(below, r"\in")[1] and point.entry.free.isdisjoint(objective.free):

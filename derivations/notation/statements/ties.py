@@ -27,10 +27,13 @@ def check_derivatives(
 ) -> None:
     """`given` holds what the step itself supposes, beside the theory's hypotheses."""
     assumed = [*ties(theory), *equations(given)]
+    sides = (unguarded(side) for claim in assumed for side in (claim.left, claim.right))
+    # A draw that an equation gives at each outcome, as z = μ + σ ε does, is reparametrised.
+    given_outright = {side.name for side in sides if isinstance(side, t.Symbol) and side.indices}
     for each in differentiations:
         beneath = [each._replace(symbol=name, body=each.body | {name}) for name in each.through]
         moved = set().union(*(moved_by(theory, assumed, by) for by in (each, *beneath)))
-        moved = moved - each.observed | with_rates(theory, each)
+        moved = moved - (each.observed - given_outright) | with_rates(theory, each)
         is_recursive = each.is_across and any(is_a_recurrence(claim, each.symbol) for claim in assumed)
         if moving := {each.symbol} if is_recursive else moved & each.body - {each.symbol} - each.through:
             name = min(moving).partition("#")[0]

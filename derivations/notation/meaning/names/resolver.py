@@ -125,10 +125,8 @@ def function(known: Known, syntax: s.Function) -> s.Node:
 
 
 def could_raise_a_log(operand: s.Node) -> TypeGuard[s.Power]:
-    r"""As the power rule does in `n \log(1 + x)^{n - 1}`. A likelihood has 1 - p or 2π there."""
+    r"""As the power rule does in `n \log(1 + x)^{n - 1}`. The 2π of a density is plain."""
     match operand:
-        case s.Power(_, s.Brackets(_, (s.Terms(_, (s.Number(_, "1"), s.Negated())),))):
-            return False
         case s.Power(_, s.Brackets() as base, exponent) if s.Constant(base.place, "pi") not in s.walk(base):
             return any(isinstance(each, s.Negated) for each in s.walk(exponent))
     return False
