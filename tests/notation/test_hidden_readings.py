@@ -161,3 +161,20 @@ def test_a_doubt_about_a_proportion_ends_with_its_link():
     density = CURVE + r"define p(x \mid y) := e^{x + y}"
     assert verdict(density, r"p(x \mid y) \propto e^x = 2 e^x") == "refuted"
     assert verdict(density, r"p(x \mid y) \propto e^y") == "invalid"
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (r"\Big| 2 |b| u_1 \Big| = 2 |b u_1|", "proved"),
+        (r"\bigl| 2 |b| u_1 \bigr| = 2 b \cdot |u_1|", "refuted"),
+        (r"| b \big| u_1 \big| b | = b^2 |u_1|", "proved"),
+        (r"\big\| u \|w\| - w \|u\| \big\| \ge 0", "proved"),
+        (r"\big| b \big| b \big| b \big| = b^3", "proved"),
+        (r"|2 |b| u_1| \ge 0", "invalid"),
+        (r"\| u \|w\| - w \| \ge 0", "invalid"),
+        (r"|-2| |b| = 2 |b|", "proved"),
+    ],
+)
+def test_bars_pair_by_their_size(lines, expected):
+    assert verdict(ARRAYS, lines) == expected

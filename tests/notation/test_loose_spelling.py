@@ -186,6 +186,8 @@ random Z \sim \mathcal{N}(\mu, 1)
         ("a + a = \\\n  2 a.\\ \\", "proved"),
         (r"(a + 1)^2 = a^2 + 1 \to \min_a", "refuted"),
         (r"\arg\min_\sigma (\sigma^2 - 1)^2 = 1", "invalid"),
+        (r"E(Z + 1) a = a \mu + a", "proved"),
+        (r"E(Z + 1) Z = Z \mu + Z", "invalid"),
         (r"A^d = A^d", "invalid"),
         (r"\E[\partial_\lambda (B \log \lambda + (1 - B) \log(1 - \lambda))] = 0", "proved"),
         (r"\E[\partial_\mu \log e^{-(Z - \mu)^2}] = 0", "proved"),

@@ -94,6 +94,20 @@ def could_be_an_entry(tokens: list[Token]) -> bool:
     return is_one_term and tokens[-1].ends_operand and not has_operator
 
 
+def sized(bar: Token) -> tuple[str, str]:
+    r"""Its kind and its size. `\left` and `\right` have one size, as `\bigl` and `\bigr` do."""
+    found = re.search(r"\\(left|right|[bB]igg?)", bar.shown)
+    return bar.text, found[1].replace("right", "left") if found else ""
+
+
+def could_be_nested(before: list[s.Node], following: Token) -> bool:
+    """Whether a third plain bar may close the second. Nobody writes |2| a |b|, or |a| b |-c|."""
+    inside = [each.body for each in before if isinstance(each, s.Bars | s.Norm)]
+    is_numeric = any(all(not isinstance(part, s.Name) for part in s.walk(each)) for each in inside)
+    is_parted = not isinstance(before[-1], s.Bars | s.Norm)
+    return bool(inside) and (following.text in ("+", "-") or (is_numeric and is_parted))
+
+
 def check_sizing(opener: Token, closer: Token) -> None:
     is_paired = (r"\left" in opener.shown) == (r"\right" in closer.shown)
     if not is_paired or r"\right" in opener.shown or OPENING.search(closer.shown):

@@ -9,7 +9,7 @@ from derivations.notation.syntax import enclosures, events, names, points
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.conditions import as_range, condition
 from derivations.notation.syntax.cursor import Cursor, texts
-from derivations.notation.syntax.enclosures import OPENING
+from derivations.notation.syntax.enclosures import OPENING, sized
 from derivations.notation.syntax.operators import OPERATORS, Prefix
 from derivations.notation.syntax.ranges import BIG, builder, is_builder
 from derivations.notation.syntax.writer import plain, written
@@ -38,7 +38,7 @@ class Parser(Cursor):
     def __init__(self, tokens: Sequence[Token], place: Place, depth: int) -> None:
         super().__init__(tokens, place)
         self.depth = depth
-        self.closer = ""  # what the innermost open bar waits for
+        self.closers: set[tuple[str, str]] = set()  # the bars, by size, that may close the innermost open one
         self.open_indices: tuple[str, ...] = ()  # of the sums whose terms are being read
         self.ends_at_a_point = False  # as what a derivative or a `\left.` opens does
         self.is_first_term = True
@@ -92,8 +92,7 @@ class Parser(Cursor):
         if token.text == v.AT:
             return self.ends_at_a_point
         if token.text in v.BARS:
-            sized = rf"\right {token.text}" if r"\right" in token.shown else None
-            return self.closer in (token.text, sized) and not OPENING.search(token.shown)
+            return sized(token) in self.closers and not OPENING.search(token.shown)
         start = self.position + (token.text in v.TIMES)
         command, *scripts = texts(self.tokens[start : start + 5]) or [""]
         rebinds = command in BIG and first_index(scripts) in self.open_indices
@@ -103,10 +102,9 @@ class Parser(Cursor):
         """A factor that follows others with no sign between them."""
         last, first = self.tokens[self.position - 1], self.token
         after_digits = last.is_number and isinstance(before[-1], s.Number | s.Negated)
-        after_bars = first.shown == "|" and any(isinstance(each, s.Bars) for each in before)
-        if after_bars and self.ahead().text in ("+", "-"):
+        if first.shown in v.BARS and enclosures.could_be_nested(before, self.ahead()):
             raise TwoReadingsError(
-                Form.BARS, first.place, r"\left| a \left| b \right| + c \right|", "|a| b |(+c)|"
+                Form.BARS, first.place, r"\left| a |b| + c \right|", r"|a| \cdot b \cdot |c|"
             )
         starts_with_digit = (self.ahead() if first.text == "{" else first).is_number
         factor = self.factor()
@@ -212,16 +210,14 @@ class Parser(Cursor):
         return names.raised(s.Brackets(fraction.place, (fraction,)), above, self.within)
 
     def between_bars(self) -> s.Node:
-        opener, outer = self.take(), (self.closer, self.open_indices)
-        self.closer, self.open_indices = (
-            (rf"\right {opener.text}" if r"\left" in opener.shown else opener.text),
-            (),
-        )
+        opener, outer = self.take(), (self.closers, self.open_indices)
+        later = {sized(token) for token in self.tokens[self.position :] if token.text == opener.text}
+        self.closers, self.open_indices = later & {sized(opener)} or later, ()
         body = events.joined(self, self.expression)
         if not self.at(opener.text):
             self.fail(f"this `{opener.text}` is never closed: expected `{opener.text}`", opener.place)
         enclosures.check_sizing(opener, self.take())
-        self.closer, self.open_indices = outer
+        self.closers, self.open_indices = outer
         return body
 
     def norm(self, place: Place, body: s.Node) -> s.Node:

@@ -123,6 +123,8 @@ def closed_mean(known: Known, mean: s.Function, brackets: s.Brackets, after: lis
 def open_mean(known: Known, mean: s.Function, after: list[s.Node]) -> Applied:
     """It takes one factor, and no more may stand before the next mean."""
     length = next((at for at in range(1, len(after)) if is_a_mean(after[at])), len(after))
+    if isinstance(after[0], s.Brackets) and not (mean.over and mean.over.mass):
+        length = 1  # a constant factor may stand inside or out, and a random one is refused later
     operand = known(s.product(after[:length]))
     first, *others = s.side_by_side(operand)
     is_scripted = isinstance(core(after[0]), s.Brackets) and not isinstance(after[0], s.Brackets)
