@@ -16,7 +16,7 @@ from derivations.notation.claims import Claim, Link
 from derivations.notation.errors import Place
 from derivations.notation.printer import show_claim
 from derivations.notation.text.lines import has_line
-from tests.checker.expressions import SETTINGS, D, Generator, K, N, session_of
+from tests.checker.expressions import SETTINGS, D, Generator, K, N, padded, session_of
 from tests.checker.fuzzing import CASES, GIVE_UP, assert_true, blind, count_cases, randoms, tally
 
 pytestmark = pytest.mark.usefixtures(count_cases.__name__)
@@ -83,9 +83,8 @@ def test_the_normal_form_of_an_integral_has_its_value(random):
     expr = Generator(random).integral(random.choice([1, 1, 2]), {})
     with suppress(*GIVE_UP):
         claim = Claim(expr, "=", blind(session).simple(expr))
-        assert_true(
-            session, claim, [*samples[random.randrange(8) :: 8], *session.refuter.integrable(claim, 3)]
-        )
+        integrable = map(padded, session.refuter.integrable(claim, 3))
+        assert_true(session, claim, [*samples[random.randrange(8) :: 8], *integrable])
 
 
 @cache
