@@ -14,6 +14,7 @@ from derivations.notation.meaning import (
     functions,
     integrals,
     listings,
+    powers,
     scripts,
     sums,
 )
@@ -45,9 +46,9 @@ def lower(context: Context, syntax: s.Node) -> Array | t.Expr:
         case s.Entry():
             return scripts.entry(context, syntax)
         case s.Power():
-            return scripts.power(context, syntax)
+            return powers.power(context, syntax)
         case s.Transposed():
-            return scripts.transposed(context, syntax)
+            return powers.transposed(context, syntax)
         case s.Terms():
             return added(context, syntax)
         case s.Negated(_, body):

@@ -40,8 +40,8 @@ from derivations.notation.meaning.derivatives.targets import (
     target_of,
     untransposed,
 )
+from derivations.notation.meaning.powers import check_not_an_entry
 from derivations.notation.meaning.scope import Differentiation
-from derivations.notation.meaning.scripts import check_not_an_entry
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import plain, tight, written

@@ -13,6 +13,7 @@ from derivations.notation.meaning.scope import Trace
 from derivations.notation.readings import Form
 from derivations.notation.statements import optima
 from derivations.notation.statements.binders import REVERSED, Binder
+from derivations.notation.statements.ranging import ranging
 from derivations.notation.statements.steps.links import Condition, Said
 from derivations.notation.statements.steps.sides import Side, read_side
 from derivations.notation.statements.theory import Theory
@@ -93,7 +94,7 @@ def may_swap(ours: list[Quantifier], relation: str, theirs: list[Quantifier]) ->
 def nested(theory: Theory, quantifiers: list[Quantifier], body: s.Node, trace: Trace) -> list[Binder]:
     binders = []
     for each in quantifiers:
-        binders.append(optima.ranging(theory, each.script, body, trace))
+        binders.append(ranging(theory, each.script, body, trace))
         theory = binders[-1].theory
     return binders
 
