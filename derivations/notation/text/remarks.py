@@ -189,8 +189,10 @@ def starts_a_reason(before: list[Token], ahead: list[Token]) -> bool:
 def as_prose(reason: list[Token]) -> str:
     """The words as they are, and any maths among them between dollars."""
     tokens = [token for token in without_stop(reason) if token.text != "&"]
-    if tokens[0].text in ("(", "[") and partner(tokens, 0) == len(tokens) - 1:
-        tokens = tokens[1:-1]
+    if tokens[0].text in ("(", "["):
+        end = partner(tokens, 0)
+        check_has_ended(tokens[end + 1 :])
+        tokens = tokens if tokens[end + 1 :] else tokens[1:end]
     runs = [[*run] for _, run in groupby(tokens, is_words)]
     text = " ".join(
         " ".join(each.words.strip() for each in run) if is_words(run[0]) else f"${latex(run)}$"
@@ -202,10 +204,22 @@ def as_prose(reason: list[Token]) -> str:
     return text.removesuffix(":")
 
 
+def check_has_ended(rest: list[Token]) -> None:
+    """After a reason in brackets, only more words may follow, or the number of the equation."""
+    is_a_number = [token.is_number or token.text for token in rest] == ["(", True, ")"]
+    if rest and not any(map(is_words, rest[: 1 + (rest[0].text in ("(", "[", ","))])) and not is_a_number:
+        raise TwoReadingsError(Form.WORDS, rest[0].place, f"... {latex(rest)} # ...", f"# ... {latex(rest)}")
+
+
 def carries_on(words: str, maths: list[Token]) -> bool:
     """Whether what follows some words may be more of the formula, or a claim of its own."""
     is_expected = words.endswith(" ") and (LEADS_IN.search(words) or re.search(f"{MOVE} $", words))
-    if maths[0].text in ("+", *v.TIMES, *LINKS) or (maths[0].text == "-" and not is_expected):
+    is_closed = words.strip()[:1] + words.strip()[-1:] in ("()", "[]") and maths[0].text != "("
+    if (
+        is_closed
+        or maths[0].text in ("+", "^", *v.TIMES, *LINKS)
+        or (maths[0].text == "-" and not is_expected)
+    ):
         return True
     links = [at for at, token in enumerate(maths) if token.text in LINKS]
     head = maths[: max(links, default=0)]

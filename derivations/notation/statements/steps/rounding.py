@@ -19,7 +19,9 @@ def rounds_to(value: Array | None, other: list[s.Node], trace: Trace) -> list[Cl
             number = Fraction(digits) * (1 if numeral is other[0] else -1)
             gap, unit = t.Abs(value.scalar - number), Fraction(1, 10 ** len(digits.partition(".")[2]))
             loosely = None if gap.free else Claim(gap, "≤", t.Number(max(unit, abs(number) / 10)))
-            refusal = TwoReadingsError(Form.ROUNDING, place, rf"\approx {digits}", r"\in [..., ...]")
+            refusal = TwoReadingsError(
+                Form.ROUNDING, place, r"\approx \text{the nearest decimal}", r"\in [a, b]"
+            )
             trace.caveats[Caveat(refusal, other=loosely)] = None
             low, high = t.Number(number - unit / 2), t.Number(number + unit / 2)
             return [Claim(value.scalar, "≥", low), Claim(value.scalar, "≤", high)]
