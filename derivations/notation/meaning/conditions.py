@@ -44,6 +44,14 @@ def none_of(conditions: list[t.Expr]) -> t.Expr:
     return all_of([t.ONE - each for each in conditions])
 
 
+def may_be_undefined(expr: t.Expr) -> bool:
+    if isinstance(expr, t.Power):
+        return not (
+            isinstance(expr.exponent, t.Number) and t.is_integer(expr.exponent) and expr.exponent.value > 0
+        )
+    return isinstance(expr, t.Log | t.Root | t.Factorial | t.Inverse | t.Cases | t.Derivative)
+
+
 def cases(context: Context, syntax: s.Cases) -> Array:
     conditions = [truth(context, each) for each in syntax.conditions]
     if len(syntax.values) > len(conditions):

@@ -8,6 +8,7 @@ from derivations.notation import tree as t
 from derivations.notation.claims import Range
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import OUTCOME, Array, ShapeError, linear_algebra
+from derivations.notation.meaning.conditions import may_be_undefined
 
 MAX_LISTED = 12  # entries of a given column that is not a variable
 
@@ -53,14 +54,6 @@ class Average(NamedTuple):
         for guard in (each for own in guards for each in own):
             found = replace(guard, body=found)
         return found
-
-
-def may_be_undefined(expr: t.Expr) -> bool:
-    if isinstance(expr, t.Power):
-        return not (
-            isinstance(expr.exponent, t.Number) and t.is_integer(expr.exponent) and expr.exponent.value > 0
-        )
-    return isinstance(expr, t.Log | t.Root | t.Factorial | t.Inverse | t.Cases | t.Derivative)
 
 
 def function_of_outcome(expr: t.Expr, held: frozenset[str]) -> t.Lambda:
