@@ -62,3 +62,20 @@ random Z \sim \mathcal{N}(\mu, 1)
 def test_what_a_first_course_leaves_understood(claim, verdict):
     report = checked(COURSE, claim)
     assert report.verdict == verdict, report.message
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        (r"\mathbb{1}[a \ne 0 \text{ and } 1 / a > 0] = \mathbb{1}[a > 0]", "proved"),
+        (r"\mathbb{1}[a \le 0 \text{ or } \log a < 0] = \mathbb{1}[a < 1]", "proved"),
+        (r"\mathbb{1}[a \ne 0 \text{ and } 1 / a > 0] = \mathbb{1}[a \ge 0]", "refuted"),
+        (r"\mathbb{1}[a \ne 1 \text{ and } 1 / a > 0] \ge 0", "refuted"),
+    ],
+)
+def test_a_condition_guards_those_after_it(claim, verdict):
+    assert checked(COURSE, claim).verdict == verdict
+
+
+def test_a_message_gives_a_real_variable_a_real_letter():
+    assert r"where t \ne 0" in checked("", r"\int_{-1}^1 \frac{1}{x} \,dx = 0").message

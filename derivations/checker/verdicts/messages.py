@@ -64,7 +64,7 @@ def undefined(error: UndefinedError, claim: Claim, declared: Declared) -> str:
             r"if the pieces meet smoothly, write the function with \max(0, u)^2, which has a derivative at 0"
         )
     if error.needs:
-        needs = short(show_with_matrices(error.needs, declared))
+        needs = short(show_with_matrices(with_real_letters(error.needs), declared))
         return f"this is defined only where {needs}, which was not proved: `assume` it, or `show` it first"
     what = short(show(error.expr, declared.layouts))
     if isinstance(error.expr, t.Integral) and is_under_a_derivative(claim):
@@ -72,6 +72,13 @@ def undefined(error: UndefinedError, claim: Claim, declared: Declared) -> str:
     if isinstance(error.expr, t.Series | t.Integral):
         return f"{what} is not known to exist: `cite` a fact that gives its value"
     return f"the checker has no rule for {what} here"
+
+
+def with_real_letters(claim: Claim) -> Claim:
+    """The variable of an integral has lost its letter, and would be printed as an index."""
+    symbols = (each for each in t.walk(claim.gap) if isinstance(each, t.Symbol) and each.name in claim.free)
+    nameless = {each.name for each in symbols if each.name[0] == "#" and not (each.integer or each.indices)}
+    return claim.substitute({name: t.Symbol(t.fresh("t")) for name in nameless})
 
 
 def is_under_a_derivative(claim: Claim) -> bool:

@@ -37,7 +37,12 @@ def truth(context: Context, syntax: s.Node) -> t.Expr:
 
 
 def all_of(conditions: list[t.Expr]) -> t.Expr:
-    return conditions[0] if len(conditions) == 1 else t.Mul(tuple(conditions))
+    """One may guard those after it, as in `a > 0 and log a > 0`."""
+    first, *rest = conditions
+    guarded = (each for later in rest for each in t.walk(later) if not each.free.isdisjoint(first.free))
+    if any(isinstance(each, t.Power | t.Log | t.Root) and may_be_undefined(each) for each in guarded):
+        return t.Cases((first, t.ONE - first), (all_of(rest), t.ZERO))
+    return t.Mul(tuple(conditions)) if rest else first
 
 
 def none_of(conditions: list[t.Expr]) -> t.Expr:
