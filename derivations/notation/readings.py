@@ -31,7 +31,7 @@ class Form(Enum):
         r"`\text{...}` that is set apart, or has a space in it, is a reason. One word alone is a name, "
         "and so are words where an expression must stand",
         r"One that could add to its step, as `\text{only if}` does; any on a `let` or an `assume`; "
-        "on a step that fails, any that names no rule or move, and does not say *by* or *since*",
+        "on a step that fails, any that holds a relation, or that names no rule and says no *by* or *since*",
     )
     BRACES = Row(
         "as it prints, or as it is grouped",
