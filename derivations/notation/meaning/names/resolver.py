@@ -6,7 +6,7 @@ from typing import TypeGuard
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names import chance, dots, indices, lookup, products, reach, slopes
 from derivations.notation.meaning.names.calls.overloads import is_joint
-from derivations.notation.meaning.names.chance import events
+from derivations.notation.meaning.names.chance import events, operands
 from derivations.notation.meaning.names.dots import corners
 from derivations.notation.meaning.names.indices import integrals
 from derivations.notation.meaning.names.known import Known
@@ -34,7 +34,7 @@ def resolve(known: Known, syntax: s.Node) -> s.Node:
             reach.check_paths(known, terms)
             reach.check_reused_index(terms)
             reach.check_open_mean(terms)
-            chance.check_no_variance(terms)
+            operands.check_no_variance(terms)
             reach.doubt_signed_operand(known, terms)
             return s.Terms(syntax.place, tuple(terms)) if len(terms) > 1 else terms[0]
         case s.Big():

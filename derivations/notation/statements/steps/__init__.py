@@ -9,7 +9,7 @@ from derivations.notation.claims import Claim, Law, Link
 from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning import arrays
 from derivations.notation.meaning.arrays import Array
-from derivations.notation.meaning.names.chance import check_one_custom
+from derivations.notation.meaning.names.chance.operands import check_one_custom
 from derivations.notation.meaning.scope import Caveat, Trace
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements import optima
