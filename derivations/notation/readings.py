@@ -288,7 +288,7 @@ class Form(Enum):
     FOR_ONE_SIDE = Row(
         "a `for` round a whole implication, or round one side",
         "Round the whole, if what follows holds the index wherever what is supposed does",
-        r"`u = v \iff u_i = v_i for i \in 1..d`",
+        r"`u = v \iff u_i = v_i for i \in 1..d`; with `i` declared, a `u_i = v_i \implies u = v` that fails",
     )
     WHOLE = Row(
         "the whole numbers between bounds, or the real ones",
@@ -317,10 +317,16 @@ class Form(Enum):
         "An equation that fails only in its last printed place, as `2/3 = 0.67` does, "
         r"also after `\implies` or beside `\arg\min`",
     )
+    ZERO_TERM = Row(
+        "a term with no value, or one that is 0",
+        "A factor of 0 gives no value to the others",
+        "A step that is undefined, beside a `k a^{k - 1}` with a whole number `k`",
+    )
     PROPORTION = Row(
         "proportional in some variables, or in others",
         r"In `u`, if the chain starts with `p(u)` or `p(u \mid v)`",
-        r"`a b \propto a`; `h(a, b) \propto a`; a `p(u \mid v)` that fails in `u`, and may be a likelihood",
+        r"`a b \propto a`; `h(a, b) \propto a`; a `p(u \mid v)` that fails in `u`, and may be a likelihood; "
+        "a step that fails beside a logarithm, which may hold up to an added constant",
     )
     OPTIMUM = Row(
         "the best of all values, or of those that are assumed",

@@ -183,3 +183,21 @@ def test_a_doubt_about_a_proportion_ends_with_its_link():
 )
 def test_bars_pair_by_their_size(lines, expected):
     assert verdict(ARRAYS, lines) == expected
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (r"\sum_{j=0}^n j b^{j-1} = \sum_{j=1}^n j b^{j-1}", "invalid"),
+        (r"let m \in \N_0 ; \frac{d}{db} b^m = m b^{m-1}", "invalid"),
+        (r"\sum_{j=1}^n j b^{j-1} = \sum_{j=1}^n b^{j-1}", "refuted"),
+        (r"u_k = w_k \iff u = w", "invalid"),
+        (r"u = w \implies u_k = 2 w_k", "refuted"),
+        (r"u_k = w_k \implies u_k = 2 w_k", "refuted"),
+        (r"define L(b) := \log(2 e^{-b^2}) ; L(b) \propto -b^2", "invalid"),
+        (r"define \ell(b) := 3 - b^2 ; \ell(b) \propto -b^2", "invalid"),
+        (r"define p(b) := 2 e^{-b^2} ; p(b) \propto e^{-b}", "refuted"),
+    ],
+)
+def test_what_books_leave_understood_is_not_called_false(lines, expected):
+    assert verdict(ARRAYS, lines) == expected

@@ -142,6 +142,7 @@ def multiplied(context: Context, syntax: s.Factors) -> Array:
     syntax, factors = lowered_factors(context, syntax)
     check_means(syntax, factors)
     doubt_operators(context, syntax)
+    powers.doubt_zero_term(context, syntax.factors, factors)
     factors = with_zero_vectors(context, syntax, factors)
     syntax = replace(syntax, signs=tuple(broadcasting.plain_signs(context, syntax, factors)))
     return product(context, broadcasting.with_entrywise_slopes(context, syntax, factors), factors)

@@ -1,13 +1,16 @@
 """The meaning of powers, inverses and transposes."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
+from itertools import product
 
 from derivations.notation import tree as t
 from derivations.notation.meaning import arrays, broadcasting, functions, listings
 from derivations.notation.meaning.arrays import Array, ShapeError, linear_algebra, scalar
 from derivations.notation.meaning.context import Context
+from derivations.notation.meaning.names.dots.patterns import distance
 from derivations.notation.meaning.scope import Value
 from derivations.notation.meaning.scripts import looks_like_an_index
 from derivations.notation.readings import Form, TwoReadingsError
@@ -93,6 +96,15 @@ def power_of_number(base: t.Expr, exponent: t.Expr) -> t.Expr:
     if base == t.Exp(t.ONE):
         return t.Exp(exponent)
     return t.Root(base) if exponent in HALVES else t.Power(base, exponent)
+
+
+def doubt_zero_term(context: Context, factors: Sequence[s.Node], values: Sequence[Array]) -> None:
+    """Books take k a^{k - 1} to be 0 at k = 0, even where a is 0 too."""
+    counts = [each for each, value in zip(factors, values, strict=True) if t.is_integer(value.entry)]
+    for count, factor in product(counts, factors):
+        if isinstance(factor, s.Power) and distance(factor.exponent, count) == 1 and s.variables_in(count):
+            rewritings = rf"{plain(count)} \in 1..n", rf"assume {plain(factor.base)} \ne 0"
+            context.trace.doubt(Form.ZERO_TERM, factor.place, *rewritings, is_about_a_gap=True)
 
 
 def check_not_an_entry(context: Context, base: s.Node, whole: s.Power | s.Transposed) -> None:

@@ -106,6 +106,17 @@ def check_pointwise(over: Binder, given: Said, follows: Said, link: Token) -> No
             raise TwoReadingsError(Form.FOR_ONE_SIDE, link.place, *rewritings)
         if looks_elsewhere(over, [*nodes_of(given), *nodes_of(follows)]):
             trace.doubt(Form.FOR_ONE_SIDE, link.place, *rewritings)
+    for index in subscripts_in(given) & declared_indices(over.theory):
+        if not any(index in each.free for each in follows.claims):
+            trace.doubt(Form.FOR_ONE_SIDE, link.place, f"assume {given.text} for ...", f"show {follows.text}")
+
+
+def subscripts_in(said: Said) -> set[str]:
+    return {name for each in nodes_of(said) if isinstance(each, t.Within) for name in each.index.free}
+
+
+def declared_indices(theory: Theory) -> set[str]:
+    return {each.name for each in theory.declared.variables if each.domain.high and not each.axes}
 
 
 def nodes_of(said: Said) -> Iterator[t.Expr]:

@@ -19,11 +19,19 @@ def proportional(theory: Theory, subject: s.Node, sides: list[s.Node], trace: Tr
     check_takeover(theory, elsewhere.points, trace.names, place)
     trace.note(Form.PROPORTION, f"the ratio is the same for every {', '.join(elsewhere.points)}")
     left, right = map(theory.context().number, sides)
+    if any(map(is_a_logarithm, (left, right))) or r"\ell" in s.names_in(subject):
+        trace.doubt(Form.PROPORTION, place, r"... = c \cdot ...", "... = c + ...")
     other_left, other_right = map(elsewhere.theory.context().number, sides)
     return [
         elsewhere.around(Claim(left * other_right, "=", other_left * right)),
         vanish_together(left, right),
     ]
+
+
+def is_a_logarithm(expr: t.Expr) -> bool:
+    """Or a sum of multiples, one of which is. Books drop a log-likelihood's constant terms too."""
+    is_linear = isinstance(expr, t.Add | t.Mul | t.Sum | t.Lambda | t.Within)
+    return isinstance(expr, t.Log) or (is_linear and any(map(is_a_logarithm, expr.parts)))
 
 
 def parallel(left: Array, right: Array) -> list[Claim | Law]:
