@@ -47,6 +47,13 @@ class Optimum(NamedTuple):
     def at(self, point: Point) -> dict[str, t.Expr]:
         return {min(own.entry.free): given.entry for own, given in zip(self.point, point, strict=True)}
 
+    def value_at(self, point: Point) -> t.Expr:
+        return t.substitute(self.objective, self.at(point))
+
+    def around(self, number: t.Expr, step: t.Expr) -> list[t.Expr]:
+        """The objective of one number: a step below it, at it, and a step above."""
+        return [self.value_at([arrays.scalar(each)]) for each in (number - step, number, number + step)]
+
     def holds(self, point: Point) -> list[Claim]:
         """That the set holds the point."""
         claims = [*self.over.given]
@@ -59,13 +66,11 @@ class Optimum(NamedTuple):
         return [claim.substitute(self.at(point)) for claim in claims]
 
     def best_at(self, point: Point) -> Claim | Law:
-        return self.over.around(
-            Claim(t.substitute(self.objective, self.at(point)), self.is_best, self.objective)
-        )
+        return self.over.around(Claim(self.value_at(point), self.is_best, self.objective))
 
     def only_at(self, point: Point) -> list[Claim | Law]:
         """No other point is as good."""
-        as_good = Claim(self.objective, self.is_best, t.substitute(self.objective, self.at(point)))
+        as_good = Claim(self.objective, self.is_best, self.value_at(point))
         same = (compared(own, given, "=") for own, given in zip(self.point, point, strict=True))
         return [self.over.around(for_all(each, given=[as_good])) for each in same]
 

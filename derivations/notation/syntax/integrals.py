@@ -50,9 +50,10 @@ def lower_differential(cursor: Cursor) -> None:
     at = cursor.position
     match cursor.tokens[at:]:
         case [Token(text=r"\frac"), Token(text="{"), d, letter, Token(text="}"), Token(text="{"), *_]:
-            if d.text in ("d", v.DIFFERENTIAL) and letter.is_letter and not outline(cursor)[0]:
+            marks, stop = outline(cursor)
+            if d.text in ("d", v.DIFFERENTIAL) and letter.is_letter and not marks:
                 end = argument_end(cursor.tokens, at + 5)
-                check_nothing_left_out(cursor.tokens[end : outline(cursor)[1]], letter)
+                check_nothing_left_out(cursor.tokens[end:stop], letter)
                 cursor.tokens[at + 2 : end] = [made("1", d), *cursor.tokens[at + 4 : end], d, letter]
 
 

@@ -108,7 +108,7 @@ def with_a_number(theory: Theory, extreme: Side, relation: str, value: Side) -> 
         return Said(claims, "", [extreme, value])
     named = named_point(theory, value, best)
     point, why = optima.fitted(named or vertex(best), best), REACHED if named else NAME_IT
-    is_as_good = Claim(t.substitute(best.objective, best.at(point)), best.is_best, bound)
+    is_as_good = Claim(best.value_at(point), best.is_best, bound)
     return Said(
         claims, "", [extreme, value], [Condition(each, why) for each in (*best.holds(point), is_as_good)]
     )
@@ -139,7 +139,7 @@ def vertex(best: optima.Optimum) -> list[Array]:
     """That of the parabola through the values at -1, 0 and 1. It is a guess, which the step must prove."""
     if [each.layout for each in best.point] != [""]:
         raise ShapeError(f"an extreme at no named point is out of the checker's reach: {ADVICE}")
-    left, middle, right = (t.substitute(best.objective, best.at([scalar(t.Number(at))])) for at in (-1, 0, 1))
+    left, middle, right = best.around(t.ZERO, t.ONE)
     return [scalar((left - right) / ((left - middle * 2 + right) * 2))]
 
 

@@ -8,6 +8,7 @@ from derivations.notation.errors import Place
 from derivations.notation.meaning.scope import Caveat, Trace
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements.binders import declared_region
+from derivations.notation.statements.densities import Density
 from derivations.notation.statements.relations import mapped
 from derivations.notation.statements.theory import Theory
 
@@ -29,16 +30,20 @@ def doubt_integrals(
 
 def doubt_laws(theory: Theory, step: Sequence[Claim | Law], place: Place, trace: Trace) -> None:
     """A counterexample draws a table for each random variable, and no table has a density."""
-    said = [*step, *(link.claim for link in theory.hypotheses if not isinstance(link.claim, Independent))]
-    parted = [link.claim for link in theory.hypotheses if isinstance(link.claim, Independent)]
-    for density in theory.densities:
-        uses = {name: sum(name in each.free for each in said) for name in density.names}
-        is_left = any(count > len(declared_region(theory, name).bounds) for name, count in uses.items())
-        if is_left or any(map(density.is_parted_by, parted)):
-            trace.doubt(Form.LAW_OF_A_VARIABLE, place, r"\mathbb{E}[g(X)]", r"\int g(x) p(x) \,dx")
+    if any(is_left_in(theory, density, step) for density in theory.densities):
+        trace.doubt(Form.LAW_OF_A_VARIABLE, place, r"\mathbb{E}[g(X)]", r"\int g(x) p(x) \,dx")
     for gap in ((each.claim if isinstance(each, Law) else each).gap for each in step):
         if t.presumes(gap) and t.OUTCOMES[1].free <= gap.free:
             trace.doubt(Form.LAW_OF_A_VARIABLE, place, r"random X \sim p", "let p: ...")
+
+
+def is_left_in(theory: Theory, density: Density, step: Sequence[Claim | Law]) -> bool:
+    """Whether more is said of its variables than their integrals and their declared sets hold."""
+    said = [*step, *(link.claim for link in theory.hypotheses if not isinstance(link.claim, Independent))]
+    parted = (link.claim for link in theory.hypotheses if isinstance(link.claim, Independent))
+    uses = {name: sum(name in each.free for each in said) for name in density.names}
+    is_used = any(count > len(declared_region(theory, name).bounds) for name, count in uses.items())
+    return is_used or any(map(density.is_parted_by, parted))
 
 
 def beyond_supports(theory: Theory, step: Sequence[Claim | Law], place: Place) -> Iterator[Caveat]:

@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim
-from derivations.notation.meaning.arrays import scalar
 from derivations.notation.meaning.scope import Caveat, Trace
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.statements import optima
@@ -38,8 +37,10 @@ def rounding(theory: Theory, left: Side, link: Token, right: Side) -> list[Cavea
         or nearly_best(theory, left, right)
         or nearly_best(theory, right, left)
     )
+    if not nearly:
+        return []
     refusal = TwoReadingsError(Form.ROUNDING, link.place, rf"\approx {latex(right.tokens)}", r"= \frac{a}{b}")
-    return [Caveat(refusal, other=nearly)] if nearly else []
+    return [Caveat(refusal, other=nearly)]
 
 
 def nearly_best(theory: Theory, optimum: Side, point: Side) -> Claim | None:
@@ -50,8 +51,7 @@ def nearly_best(theory: Theory, optimum: Side, point: Side) -> Claim | None:
     best = optima.optimum(theory, optimum.tokens, Trace())
     if [each.layout for each in best.point] != [""]:
         return None
-    points = (scalar(point.array.scalar + near.right * places) for places in (-2, 0, 2))
-    below, at, above = (t.substitute(best.objective, best.at([each])) for each in points)
+    below, at, above = best.around(point.array.scalar, near.right * 2)
     return Claim(t.Indicator(at, best.is_best, below) * t.Indicator(at, best.is_best, above), "=", t.ONE)
 
 

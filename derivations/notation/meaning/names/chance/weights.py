@@ -25,17 +25,16 @@ def weights(known: Known, mean: s.Name) -> tuple[s.Drawn, Known] | None:
         return None
     if any(isinstance(each, s.Condition) for argument in arguments for each in s.walk(argument)):
         raise NotationError("give the law its arguments by their values, with no `=`", place)
+    call = s.product([law, *(arguments or [s.Brackets(place, names)])])
     if (first := known.value(written(names[0]))) and first.drawn:
-        stated = written(known(s.product([law, *(arguments or [s.Brackets(place, names)])])))
-        return s.Drawn(place, known.each(names), stated), known
+        return s.Drawn(place, known.each(names), written(known(call))), known
     regions = tuple(over_its_set(known, each) for each in names if is_continuous(known, each))
     if 0 < len(regions) < len(names):
         raise NotationError("a law of both whole and real numbers is out of the checker's reach", place)
     known = replace(known, local={**known.local, **{each.variable: False for each in regions}})
     new = [each.letter for each in names if isinstance(each, s.Name) and not known.readings(each)]
     known = replace(known, local={**known.local, **dict.fromkeys(new, True)})
-    variables = known.each(names)
-    mass = known(s.product([law, *(arguments or [s.Brackets(place, names)])]))
+    variables, mass = known.each(names), known(call)
     if not is_law_of(known, mass, variables):
         raise NotationError(f"this is not a law of `{listed(names)}` alone: name all that it draws", place)
     for each in variables:
