@@ -9,11 +9,13 @@ from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.conditions import condition, is_condition
 from derivations.notation.syntax.cursor import Cursor, Parse, texts
 from derivations.notation.text import vocabulary as v
+from derivations.notation.text.idioms import cells_start, with_dots_apart
 from derivations.notation.text.tokens import Token, latex, partner, split
 
 OPENING = re.compile(r"\\(left|l[vV]ert|[bB]igg?l)")
 MATRICES = {rf"\begin{{{kind}}}" for kind in ("pmatrix", "bmatrix", "vmatrix", "matrix", "array")}
 CASES = {r"\begin{cases}", r"\begin{dcases}"}
+WHEN, OTHERWISE = ("if", "for", "when"), ("otherwise", "else")
 
 
 def brackets(cursor: Cursor, parse: Parse) -> s.Brackets:
@@ -24,6 +26,7 @@ def brackets(cursor: Cursor, parse: Parse) -> s.Brackets:
             f"this `{opener.text}` is never closed: expected `{v.BRACKETS[opener.text]}`", opener.place
         )
     check_sizing(opener, closer)
+    inside = with_dots_apart(inside)
     sides = [arguments(side, parse) for side in split(with_given_bar(inside), r"\mid")[0]]
     bars = tuple(accumulate(map(len, sides[:-1])))
     marks = texts(split(inside, ",", ";")[1])
@@ -77,7 +80,8 @@ def check_not_a_row(cursor: Cursor) -> None:
     before, after = texts(cursor.tokens[: cursor.position][-1:]), texts(cursor.tokens[end + 1 :][:3])
     is_a_vector = before in ([r"\|"], [r"\langle"]) or (after[0] == "^" and {*v.TRANSPOSES} & set(after))
     stands_alone = cursor.at("[", r"\{") and after[0] != "^" and set(before).isdisjoint(v.EXPECTATIONS)
-    if (is_a_vector or stands_alone) and texts(split(inside, v.DOTS, ",", "+", "-", *v.TIMES)[1]) == [v.DOTS]:
+    signs = texts(split(inside, v.DOTS, ",", ";", "+", "-", *v.TIMES)[1])
+    if (is_a_vector or stands_alone) and signs == [v.DOTS]:
         raise TwoReadingsError(Form.ROWS, cursor.token.place, r"(u_1, \dots, u_n)", r"\prod_i u_i")
     starts = [at for at, token in enumerate(inside) if at and token.gap >= 5]
     cells = [inside[start:stop] for start, stop in pairwise([0, *starts, len(inside)])]
@@ -128,15 +132,13 @@ def with_given_bar(tokens: list[Token]) -> list[Token]:
 
 def grid(cursor: Cursor) -> list[list[list[Token]]]:
     """The cells of an environment, row by row."""
-    opener = cursor.token
+    opener, skipped = cursor.token, cells_start(cursor.tokens, cursor.position) - cursor.position - 1
     inside, closer = cursor.enclosed()
     if closer.text != opener.text.replace("begin", "end"):
         cursor.fail(f"this `{opener.text}` is never closed", opener.place)
-    if opener.text == r"\begin{array}":
-        alignment = Cursor(inside, opener.place)
-        alignment.argument()
-        inside = inside[alignment.position :]
-    inside = [token for token in inside if token.text != r"\hline"]
+    if opener.text == r"\begin{array}" and not skipped:
+        cursor.fail(r"an array starts with its columns, as in `\begin{array}{cc}`", opener.place)
+    inside = [token for token in inside[skipped:] if token.text != r"\hline"]
     rows = [split(row, "&")[0] for row in split(inside, "\\\\")[0] if row]
     return rows or cursor.fail("this is empty", opener.place)
 
@@ -202,12 +204,27 @@ def cases(cursor: Cursor, parse: Parse) -> s.Node:
     place, rows = cursor.token.place, grid(cursor)
     values, conditions = [], []
     for row in rows:
+        if len(row) == 1:
+            row[:] = value_and_condition(row[0])
         if len(row) != 2 or not all(row):
             cursor.fail(r"write each case as `value & \text{if } condition`", place)
         value, when = (cell[:-1] if cell[-1].text in ",.;" else cell for cell in row)
         values.append(parse(value))
-        word = when[0].words.strip(" .,").lower() if when else ""
-        if word in ("otherwise", "else") and len(when) == 1 and row is rows[-1]:
+        word = word_of(when[0]) if when else ""
+        if word in OTHERWISE and len(when) == 1 and row is rows[-1]:
             continue
-        conditions.append(condition(when[word in ("if", "for", "when") :] or row[1], parse))
+        conditions.append(condition(when[word in WHEN :] or row[1], parse))
     return s.Cases(place, tuple(values), tuple(conditions))
+
+
+def word_of(token: Token) -> str:
+    return token.words.strip(" .,").lower()
+
+
+def value_and_condition(row: list[Token]) -> list[list[Token]]:
+    """With no `&`, the condition of a case starts at its word, or else after a wide space."""
+    depths = accumulate(token.nesting for token in row[:-1])
+    outermost = [at for at, depth in enumerate(depths, 1) if not depth]
+    starts = [at for at in outermost if word_of(row[at]) in WHEN + OTHERWISE]
+    starts = starts or [at for at in outermost if row[at].stands_apart]
+    return [row[: starts[0]], row[starts[0] :]] if len(starts) == 1 else [row]

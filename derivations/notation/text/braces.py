@@ -45,6 +45,25 @@ def as_printed(tokens: Sequence[Token]) -> list[Token]:
     return kept
 
 
+def without_spanning(tokens: Sequence[Token]) -> list[Token]:
+    r"""Braces that hold a relation and are no argument, as in `{\displaystyle a = b}`, group nothing."""
+    kept: list[Token] = []
+    position, owed = 0, 0
+    while position < len(tokens):
+        token = tokens[position]
+        end = partner(tokens, position) + 1 if token.text == "{" else position + 1
+        inside = tokens[position + 1 : end - 1]
+        is_outermost = not owed and not sum(each.nesting for each in kept)
+        is_spanning = is_outermost and split(inside, *v.LINKS)[1] and ends_a_row(tokens[end : end + 1])
+        kept += inside if is_spanning else tokens[position:end]
+        position, owed = end, ARGUMENTS.get(token.text) or max(0, owed - 1)
+    return kept
+
+
+def ends_a_row(following: Sequence[Token]) -> bool:
+    return all(token.text in (".", ",", v.NEW_CHAIN, "for", *v.LINKS) for token in following)
+
+
 def must_stay(inside: list[Token], following: Sequence[Token], after_function: bool) -> bool:
     is_bracketed = bool(inside) and inside[0].text in v.BRACKETS and partner(inside, 0) == len(inside) - 1
     has_script = any(token.text in SCRIPTS for token in following)

@@ -33,9 +33,9 @@ def undecorated(tokens: Sequence[Token]) -> list[Token]:
         token, position = tokens[position], position + 1
         if WITH_AN_ARGUMENT.fullmatch(token.text):
             is_starred = position < len(tokens) and tokens[position].text == "*"
-            start, position = position + is_starred, argument_end(tokens, position + is_starred)
+            name, position = taken(token, tokens, position + is_starred)
             if token.text == r"\color" and kept and kept[-1].shown == "{":
-                colour = "".join(each.text for each in tokens[start + 1 : position - 1])
+                colour = "".join(each.text for each in name)
                 kept[-1] = kept[-1]._replace(shown="{" + rf"\color{{{colour}}}" * (colour in COLOURS))
         elif token.text in (*NOTED, r"\boxed", r"\textcolor", r"\cancel", r"\bcancel", r"\cancelto"):
             folded, position = braced(token, tokens, position)
@@ -73,7 +73,7 @@ def check_nesting(tokens: Sequence[Token]) -> None:
 def taken(command: Token, tokens: Sequence[Token], start: int) -> tuple[Sequence[Token], int]:
     """The inside of the argument at `start`, and the position after it."""
     end = argument_end(tokens, start)
-    if end > len(tokens):
+    if end > len(tokens) or tokens[start].gap:  # TeX would take the space for it
         raise NotationError(f"`{command.text}` lacks an argument", command.place)
     return tokens[start + 1 : end - 1] if end > start + 1 else tokens[start:end], end
 

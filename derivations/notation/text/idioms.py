@@ -1,5 +1,6 @@
 r"""Other ways to build a formula, such as `{a \over b}` and `<u, v>`. Each is known by its shape alone."""
 
+import re
 from collections.abc import Sequence
 from itertools import accumulate
 
@@ -9,6 +10,7 @@ from derivations.notation.text.tokens import Token, argument_end, made, partner,
 INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
 PAIRS = {"<": (r"\langle", ">", r"\rangle"), r"\mid": ("|", r"\mid", "|")}  # a sign that may open a bracket
 GRIDS = (r"\begin{array}", r"\begin{matrix}")
+ALIGNMENT = re.compile(r"[lcr]|\{([lcrLCR|:]|\\\||[pmb@*]\{.*\})*\}")
 
 
 def in_usual_form(tokens: Sequence[Token]) -> list[Token]:
@@ -21,7 +23,14 @@ def is_null_bracket(token: Token) -> bool:
 
 
 def cells_start(tokens: Sequence[Token], opener: int) -> int:
-    return argument_end(tokens, opener + 1) if tokens[opener].text == r"\begin{array}" else opener + 1
+    r"""Past the letters that align an array's columns. In `\begin{array}\ a`, a space is in their place."""
+    start = opener + 1
+    if tokens[opener].text != r"\begin{array}":
+        return start
+    start += 3 * ("".join(each.text for each in tokens[start : start + 3]) in ("[t]", "[b]", "[c]"))
+    end = argument_end(tokens, start)
+    aligns = ALIGNMENT.fullmatch("".join(each.text for each in tokens[start:end]))
+    return end if aligns and not tokens[start].gap else start
 
 
 def with_cases(tokens: Sequence[Token]) -> list[Token]:
@@ -131,10 +140,30 @@ def with_brackets(tokens: list[Token]) -> list[Token]:
     for at, token in enumerate(kept):
         is_a_start = not at or kept[at - 1].text in ("+", "-", "(", "{", "=", *v.TIMES)
         is_outermost = token.text == r"\mid" and not sum(each.nesting for each in kept[:at])
-        if token.text in PAIRS and (is_a_start or is_outermost):
+        if token.text in PAIRS and (is_a_start or is_outermost or is_a_multiple(kept, at)):
             opener, end, closer = PAIRS[token.text]
             (inside, *_), marks = split(kept[at + 1 :], end, *v.VERBS)
             depths = [*accumulate(each.nesting for each in inside)]
             if marks and marks[0].text == end and depths[-1:] == [0] and min(depths) == 0:
                 kept[at], kept[at + 1 + len(inside)] = made(opener, token), made(closer, marks[0])
     return kept
+
+
+def is_a_multiple(tokens: list[Token], at: int) -> bool:
+    """As the `2 <u, v>` of `<u, u> + 2 <u, v>` is. With no earlier one, it may be two inequalities."""
+    is_listed = split(split(tokens[at + 1 :], ">")[0][0], ",")[1]
+    return tokens[at].text == "<" and bool(is_listed) and any(each.text == r"\langle" for each in tokens[:at])
+
+
+def with_dots_apart(tokens: list[Token]) -> list[Token]:
+    r"""The list `u_1, u_2 \dots u_n` with the commas that it leaves out. `a, u_1 \dots u_n` lacks none."""
+    runs, marks = split(tokens, ",", ";")
+    if not marks or [each.text for each in split(tokens, v.DOTS, "+", "-", *v.TIMES)[1]] != [v.DOTS]:
+        return tokens
+    at = next(at for at, run in enumerate(runs) if split(run, v.DOTS)[1])
+    (before, after), dots = split(runs[at], v.DOTS)
+    follows_its_like = at and [each.text for each in runs[at - 1][:1]] == [each.text for each in before[:1]]
+    if before and after and not follows_its_like:
+        return tokens
+    start, mark = sum(map(len, runs[:at])) + at + len(before), marks[max(at - 1, 0)]
+    return [*tokens[:start], *[mark] * bool(before), *dots, *[mark] * bool(after), *tokens[start + 1 :]]

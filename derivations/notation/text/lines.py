@@ -7,6 +7,7 @@ from difflib import get_close_matches
 
 from derivations.notation.errors import MAX_BLOCK, NotationError, Place
 from derivations.notation.readings import Form, TwoReadingsError
+from derivations.notation.text.braces import without_spanning
 from derivations.notation.text.decorations import WRAPPER, tags, undecorated
 from derivations.notation.text.fences import Fence
 from derivations.notation.text.macros import Macro
@@ -78,14 +79,16 @@ def read_lines(block: Fence) -> list[Line]:
 
 def unwrap(line: Line) -> None:
     """Leaves a statement its formula alone, and puts the words that stood in it among its remarks."""
-    tokens, tagged = undecorated(line.tokens), tags(line.tokens)
+    tokens, tagged = without_spanning(undecorated(line.tokens)), tags(line.tokens)
     if line.keyword in ("assume", "show", "refute"):
         tokens = with_ranges(tokens)
     provisos: dict[Place, str] = {}
     if line.keyword == "show":
         tokens, aim = without_aim(tokens)
         line.reasons |= aim
-        tokens, line.conditions, provisos = without_provisos(with_conclusions(with_arrows(tokens)))
+        tokens, choices = with_conclusions(with_arrows(tokens))
+        tokens, line.conditions, provisos = without_provisos(tokens)
+        provisos |= choices
     line.tokens, reasons = joined(tokens)
     reasons |= provisos
     if line.keyword not in ("show", "refute"):

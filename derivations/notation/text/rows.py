@@ -17,14 +17,29 @@ from derivations.notation.text.tokens import PROSE, Token, latex, made, split
 from derivations.notation.text.vocabulary import LINKS, NEW_CHAIN
 
 CARRY_ON = (*LINKS, *v.TIMES, *v.ON_EVENTS, "for", ",", ".", *v.OUT_OF_REACH)
-THEREFORE = re.compile(r"[ ,]*(and )?(so|hence|thus|therefore)[ ,]*", re.IGNORECASE)
+THEREFORE = re.compile(
+    r"[ ,]*((and )?(so|hence|thus|therefore)|i\.e\.?|that is|(or,? )?equivalently|in other words"
+    r"|giving|which (gives|yields|implies|means)( that)?)[ ,:]*",
+    re.IGNORECASE,
+)
 
 
-def with_conclusions(tokens: list[Token]) -> list[Token]:
-    r"""In `A = B \text{ and hence } C = D`, both are claimed."""
+def with_conclusions(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]:
+    r"""In `A = B \text{ and hence } C = D`, both are claimed.
+
+    So are two rows with an *or* between them. It is kept as a remark, since it may offer a choice instead.
+    """
     if any(token.text in v.CONNECTIVES for token in tokens):
-        return tokens
-    return [each._replace(text=NEW_CHAIN) if THEREFORE.fullmatch(each.words) else each for each in tokens]
+        return tokens, {}
+    rows = ([each for each in without_stop(row) if each.text != "&"] for row in split(tokens, NEW_CHAIN)[0])
+    ends = (end for row in rows if relates(row) or not row[1:] for end in row[:1] + row[-1:])
+    choices = {end.place: "or" for end in ends if end.text == v.OR and end.words}
+    is_a_break = (
+        THEREFORE.fullmatch(each.words) or (each.words and each.place in choices) for each in tokens
+    )
+    return [
+        each._replace(text=NEW_CHAIN) if it else each for each, it in zip(tokens, is_a_break, strict=True)
+    ], choices
 
 
 def with_arrows(tokens: list[Token]) -> list[Token]:

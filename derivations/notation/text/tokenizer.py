@@ -17,8 +17,10 @@ UPRIGHT_WORD = re.compile(
     r"\\(?P<font>text(?:rm|normal|it|sf|tt|bf)?|mbox|math(?:rm|sf|it|tt)|operatorname\*?)"
     rf"(?:\s*\{{(?P<words>{BALANCED})\}}|\s+(?P<letter>[A-Za-z]))"
 )
+# Chinese, Japanese and Korean print as words with no `\text`, and none of them looks like a letter of ours.
+IDEOGRAPH = r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
 WORD = re.compile(
-    rf"{UPRIGHT_WORD.pattern}|\\(?:mathbb|begin|end)\s*\{{\s*[A-Za-z1]+\*?\s*\}}|\\mathbb\s*[A-Z1]"
+    rf"(?P<ideographs>{IDEOGRAPH}(?:{IDEOGRAPH}|[0-9]+(?=[)）：])|：)*)|{UPRIGHT_WORD.pattern}|\\(?:mathbb|begin|end)\s*\{{\s*[A-Za-z1]+\*?\s*\}}|\\mathbb\s*[A-Z1]"
     r"|\\dot(?:\\cup(?![A-Za-z])|\{\\cup\})"
     r"|\\\\\*?(?:\[-?[0-9.]+\s*[a-z]{2}\])?|\\not\s*(?:=|\\in(?![A-Za-z]))|\\[A-Za-z]+|\\."
     r"|[0-9]+(?:\.[0-9]+)?|(?<![\w.})\]])\.[0-9]+|\.\.\.?|:=|=:|<=>|[<>=]=|=>|(?<!\S)for(?!\S)|\S"
@@ -86,9 +88,12 @@ def words(text: str, start: Place, macros: Sequence[Macro]) -> Iterator[Token]:
         place, is_tight = places[found.start()], not text[found.start() - 1 : found.start()].isspace()
         if found["font"]:
             yield upright(found, place)
-            continue
-        for word in spelt(found[0], place):
-            yield Token(meaning(word), word, place, is_tight=is_tight)
+        elif found["ideographs"]:
+            yield Token(PROSE, rf"\text{{{found[0]}}}", place, found[0].replace("：", ":"))
+        else:
+            yield from (
+                Token(meaning(word), word, place, is_tight=is_tight) for word in spelt(found[0], place)
+            )
 
 
 def without_words(text: str) -> str:

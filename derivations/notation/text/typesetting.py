@@ -105,6 +105,8 @@ WORDS = {
     rf"\\(?:text)?color\s*\{{\w+\}}\s*\{{\s*(\\text\s*{GROUP})\s*\}}": r"\1",
     r"\\(?:text\w*|mbox)\s*\{\s*(if|when|where|with|for[a-z ]*?) +\$([^$]+)\$[ .,]*\}": r"\\text{\1 } \2",
     r"(?<![A-Za-z{])s\.t\.": r"\\text{ s.t. }",
+    r"(?<![A-Za-z{(])i\.e\.(?![^{}]*\})": r"\\text{ i.e. }",
+    r"(&|\\q?quad)\s*(?:\\textcircled\s*\{\s*\w+\s*\}|[①-⑳])(?=\s*(?:\\\\|\\end|\$|$))": "",
     rf"\\because{END}": r"\\text{ since }",
     rf"\\therefore{END}": r"\\text{ so }",
 }

@@ -141,6 +141,7 @@ RESPELT = {
     **dict.fromkeys(("…", "⋯", "...", r"\hdots", r"\dotsb", r"\dotsc", r"\dotsm"), r"\cdots"),
     **{rf"\{letter}": rf"\mathbb{{{letter}}}" for letter in "RNZE"},
     **{r"\pmb": r"\boldsymbol", r"\coloneq": ":=", "，": ",", "。": "."},
+    **{"（": "(", "）": ")", "；": ";"},
     **{"<=": r"\le", ">=": r"\ge", "==": "=", "=>": r"\Rightarrow", "<=>": r"\Leftrightarrow"},
     **{
         r"\infin": r"\infty",
