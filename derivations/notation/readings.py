@@ -23,7 +23,7 @@ class Form(Enum):
         r"A row that starts with a sign or a relation carries on. One with a left side of its own is new",
         r"`-c = d` as an indented line, or a row with no `&=`; `a = b && \times 2`; `a \quad b`; `[a \; b]`; "
         r"`[u_1 \dots u_n]`; `0 \le a, b \le 1`; `show a = b, c > 0`; `a^2 > 1 \iff a < -1, a > 1`; "
-        "a chain whose rows have different conditions; "
+        "a chain whose rows have different conditions; a step that fails, with *or* between its rows; "
         "a later row with no relation, unless the first has none",
     )
     WORDS = Row(
@@ -51,7 +51,8 @@ class Form(Enum):
     CALL = Row(
         "a value at a point, or a product",
         "A call if the name is a function. Else a product, as in `r (1 - r)`",
-        r"`r(0)` and `r(a)`; `r(a + 1)` if the definition of `r` holds `a`; `\sigma(a + b)`; `\Delta a`",
+        r"`r(0)` and `r(a)`; `r(a + 1)` if the definition of `r` holds `a`; `\sigma(a + b)`; `\Delta a`; "
+        "`L(a - b)` and `L^2(a)`, if `L` is a number and a function",
     )
     DENSITY = Row(
         "one density at other arguments, or another density",
@@ -70,10 +71,11 @@ class Form(Enum):
     POWER_OF_FUNCTION = Row(
         "a power of the value, or of the argument",
         r"Of the value, in `\exp(a)^2`, `\operatorname{tr}(A)^2`, `f(a)^2` and `\mathbb{E}[X]^2`. "
-        r"Of the argument in `\log(1 - p)^{n - k}` and `\mathbb{E}(X - a)^2`",
+        r"Of the argument in `\log(1 - p)^{n - k}` and `\mathbb{E}(X - a)^2`. "
+        r"The mean is of the whole term in `\mathbb{E}(X - \mu)(Y - \nu)` and `\mathbb{E}_x f(x) g(x)`",
         r"`\log(a)^2`; `\exp (a)^2`; `\log^2 a`; `\operatorname{tr}(A B)^2`; `\mathbb{E}(X + Y)^2`; "
         r"`\mathbb{E}[X - a]^2`; `\mathbb{E} X \cdot Y`; `\mathbb{E}[(X - a)^2] - \mathbb{E}(X - a)^2`; "
-        "a step that fails beside a power that was taken for the argument's",
+        "a step that fails beside a power or a factor that was taken for the argument's",
     )
     SLASH = Row(
         "a divisor of one factor, or of several",
@@ -100,7 +102,8 @@ class Form(Enum):
     SECOND_USE = Row(
         "the index of a sum, or the same letter outside it",
         r"The index, under its sum: `u_k / \sum_k u_k`",
-        r"With `k` declared: a step that fails; `\sum_k u_k - v_k`; `\sum_k u_k \cdot v_k`; "
+        r"With `k` declared: a step that fails, unless the sum has limits and holds `k` once; "
+        r"`\sum_k u_k - v_k`; `\sum_k u_k \cdot v_k`; "
         r"`\sum_{k=1}^{k}`; `\sum_{z_i} \sum_{z_j}`, which may be one member twice",
     )
     DOTS = Row(
@@ -224,7 +227,8 @@ class Form(Enum):
     )
     LONG_DERIVATIVE = Row(
         "a derivative of one factor, or of several",
-        r"Of the rest of its term, or of one factor where only that fits: `\nabla_u J(u)^T v`",
+        r"Of the rest of its term, or of one factor where only that fits: `\nabla_u J(u)^T v`. "
+        r"Of one name or call before the next derivative, in `\partial_z L \cdot \partial_w z`",
         r"`\frac{d}{da} a^2 \cdot \sin a`; `\partial_a f g + f \partial_a g`; `\partial_a (a^2) a^3`; "
         r"`\nabla_a f(a) (a - b)`; `\partial_a r / r`; `(\partial_a - 1) r`; `\nabla^2_u J(u)^{-1}`",
     )

@@ -248,7 +248,7 @@ REFUSED = [
     (DENSITIES, "p(1) = 0", "another density"),
     (DENSITIES, r"p(\phi = 1 \mid x) = 0", "another density"),
     (DENSITIES + "define p(x) := 1", "1 = 1", "already in scope"),
-    (KERNEL + "define z(t) := t", "1 = 1", "already in scope"),
+    (KERNEL + "define z(t)_j := t for j \\in 1..2", "1 = 1", "already in scope"),
     (CLASSES, r"\sum_y P(y) - \theta_y = 0", "a sum of one term, or of several"),
     (CLASSES, r"\sum_y P(y) c = 0", "would hide the `y`"),
     (CLASSES, r"\sum_x P(x) = 0", "would hide the `x`"),

@@ -153,6 +153,7 @@ REFUSED = {
         r"assume u_j > 0 \quad \text{for some } j",
     ],
     Form.BRACES: [r"show 2 \underbrace{a + b}_{c} = 0", r"show \log{a}^2 = 0", r"show \log{2} a = 0"],
+    Form.ZERO_TERM: [r"show \sum_{i=0}^n i a^{i-1} = \sum_{i=1}^n i a^{i-1}"],
     Form.DIGITS: ["show {2}{3} = 6"],
     Form.PLAIN_WORD: ["show e x p(a) = 1"],
     Form.CALL: [

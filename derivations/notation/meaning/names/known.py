@@ -86,6 +86,13 @@ class Known:
         keys = () if name in self.local else keys_of(self.scope, name)
         return {key: found for key in keys if (found := self.function(key)) and found.signature.inside}
 
+    def has_two_roles(self, name: str) -> bool:
+        """Whether it names both a function of one argument, and a value that is no family."""
+        value, functions = self.value(name), self.heads(name).values()
+        return bool(value and not value.indices.total) and any(
+            each.signature.inside == 1 for each in functions
+        )
+
     def is_callable(self, syntax: s.Node) -> bool:
         return isinstance(syntax, s.Name) and any(self.heads(each.name) for each in self.readings(syntax))
 

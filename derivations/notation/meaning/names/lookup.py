@@ -78,10 +78,8 @@ def named(known: Known, name: s.Name) -> s.Node:
     found, *others = readings[:1] if readings[0].name in known.members else readings
     if known.function(found.name):
         return called(known, name, found, None)
-    if any(each.signature.inside == 1 for each in known.heads(found.name).values()) and not any(
-        s.parts(found.rest)
-    ):
-        raise wrongly_called(name)  # or it is the whole of a family that shares its letter
+    if could_be_a_function(known, found):
+        raise wrongly_called(name)
     if found.name not in known.local:
         known.trace.names[found.name] = None
     if found.name in CONSTANTS:
@@ -93,6 +91,14 @@ def named(known: Known, name: s.Name) -> s.Node:
     if value and value.indices.unprinted:
         return current_member(known, variable, value.indices.unprinted, found.rest)
     return scripted(known, variable, found.rest)
+
+
+def could_be_a_function(known: Known, found: Spelling) -> bool:
+    """Whether a value's name may stand for the function of one argument that shares its letter."""
+    if known.has_two_roles(found.name):
+        return known.in_derivative or bool(found.primes)
+    takes_one = any(each.signature.inside == 1 for each in known.heads(found.name).values())
+    return takes_one and not any(s.parts(found.rest))
 
 
 def check_still(known: Known, phrase: Value, name: s.Name) -> None:

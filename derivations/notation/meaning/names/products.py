@@ -5,7 +5,12 @@ from dataclasses import replace
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names import chance, dots, lookup, reach, slopes
 from derivations.notation.meaning.names.calls import overloads
-from derivations.notation.meaning.names.calls.lookalikes import check_not_a_call, is_a_number, needs_brackets
+from derivations.notation.meaning.names.calls.lookalikes import (
+    check_not_a_call,
+    check_not_a_product,
+    is_a_number,
+    needs_brackets,
+)
 from derivations.notation.meaning.names.calls.samples import as_a_phrase
 from derivations.notation.meaning.names.known import Applied, Known, around, core
 from derivations.notation.meaning.names.words import Signed, with_words
@@ -109,6 +114,7 @@ def applied(known: Known, head: s.Node, after: list[s.Node]) -> Applied | None:
         raise TwoReadingsError(Form.CALL, head.place, product_of_both, rf"\Delta_{{{written(brackets)}}}")
     if not isinstance(brackets, s.Brackets):
         return None
+    check_not_a_product(known, head, brackets)
     if found := in_square_brackets(known, head, after) or with_a_script_between(known, head, following):
         return found
     centre = chance.probability(known, head, brackets) or call(known, head, brackets)
@@ -155,6 +161,7 @@ def pointwise(known: Known, head: s.Node, brackets: s.Brackets) -> s.Node | None
             inside = at_the_point(term.body)
             return inside and s.Negated(term.place, inside)
         *multiples, name = s.side_by_side(term)
+        check_not_a_product(known, name, brackets)
         value = call(known, name, brackets)
         return value and s.product([*known.each(tuple(multiples)), value])
 

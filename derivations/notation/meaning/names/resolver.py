@@ -52,11 +52,15 @@ def resolve(known: Known, syntax: s.Node) -> s.Node:
             return integrals.integral(known, syntax)
         case s.Derivative(variables=()):
             return slopes.primed(known, syntax)
+        case s.Derivative() if links := slopes.side_by_side(known, syntax):
+            return s.Brackets(syntax.place, (known(links),))
         case s.Derivative():
             body = replace(known, in_derivative=True)(syntax.body)
             return replace(syntax, variables=known.each(syntax.variables), body=body)
         case s.Brackets(place, (condition,), "[") if lookup.is_condition(condition):
             return s.Indicator(place, known(condition))
+        case s.Brackets(place, parts, "(" | "[", ()) if is_a_long_column(syntax):
+            return corners.listing(known, s.Listing(place, "column", parts))
         case s.Brackets(_, parts, "(" | "[", ()):
             return replace(syntax, parts=dots.in_blocks(known, parts, "row"))
         case s.Listing():
@@ -74,6 +78,11 @@ def resolve(known: Known, syntax: s.Node) -> s.Node:
         case s.Evaluated():
             return slopes.evaluated(known, syntax)
     return over_parts(known, syntax)
+
+
+def is_a_long_column(syntax: s.Brackets) -> bool:
+    r"""As `[u_1; \dots; u_n]` is."""
+    return 0 < len(syntax.breaks) == len(syntax.parts) - 1 and s.Dots(syntax.place) in syntax.parts
 
 
 def over_parts(known: Known, syntax: s.AnyNode) -> s.AnyNode:

@@ -71,6 +71,32 @@ def primed(known: Known, syntax: s.Derivative) -> s.Node:
     raise NotationError(r"it is not clear what this prime is by: write `\frac{d}{dx}`, or `^T`", syntax.place)
 
 
+def side_by_side(known: Known, syntax: s.Derivative) -> s.Node | None:
+    r"""`\partial_z L \cdot \partial_w z` is a product of derivatives, as is a chain rule with no dot."""
+    factors, signs = [], [""]
+    while syntax.is_open and isinstance(body := syntax.body, s.Factors):
+        (*operand, following), (*between, sign) = body.factors, body.signs
+        first = replace(syntax, body=s.product(operand))
+        if any(between) or not isinstance(following, s.Derivative) or not is_of_one_value(known, first):
+            break
+        is_a_chain = s.side_by_side(following.body)[0] == syntax.variables[0] != following.variables[0]
+        if sign not in (r"\cdot", r"\times") and (sign or not is_a_chain):
+            break
+        factors.append(s.Brackets(first.place, (first,)))
+        signs.append(sign)
+        if not is_a_chain:
+            known.trace.doubt(Form.LONG_DERIVATIVE, first.place, f"({written(first)}) ...", written(syntax))
+        syntax = following
+    return s.product([*factors, syntax], signs) if factors else None
+
+
+def is_of_one_value(known: Known, derivative: s.Derivative) -> bool:
+    """Whether it is of a name or a call that holds its variable."""
+    body, variable = replace(known, in_derivative=True)(derivative.body), known(derivative.variables[0])
+    held = s.variables_in(body) | reached_by(known.scope, body)
+    return isinstance(s.whole(body), s.Variable | s.Call) and written(s.whole(variable)) in held
+
+
 def is_free(known: Known, name: str) -> bool:
     value = known.value(name)
     return name in known.local or bool(value and not value.definition)

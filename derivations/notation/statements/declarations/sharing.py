@@ -22,11 +22,10 @@ def may_share(head: Head, known: Known, is_function: bool) -> bool:
     """Whether the name can be taken again, with no call that could be another use of it, or a product."""
     others, value = known.heads(head.name).values(), known.value(head.name)
     if not is_function:
-        are_apart = (is_no_product(head.indices, each.signature, has_entries(each)) for each in others)
-        return bool(others) and not value and all(are_apart)
+        return bool(others) and not value and all(may_name_a_value(each, head.indices) for each in others)
     if not head.inside or not (others or value):
         return False
-    if value and not is_no_product(value.indices, head.signature, bool(head.entries)):
+    if value and not takes_no_index(head.signature, bool(head.entries)):
         return False
     if stem(head.name) in DENSITIES:
         alike = [each for each in others if each.signature == head.signature]
@@ -36,9 +35,15 @@ def may_share(head: Head, known: Known, is_function: bool) -> bool:
     return all(goes_by_letters and are_different(head.arguments, each.arguments) for each in alike)
 
 
-def is_no_product(value: Indices, function: Signature, has_entries: bool) -> bool:
-    """A call has several arguments, or lacks the index of its namesake, as p(y) does beside p_n."""
-    return function.inside > 1 or (bool(value.total) and not any(function[:2]) and not has_entries)
+def may_name_a_value(function: Formula | Arbitrary, indices: Indices) -> bool:
+    """A declared function of one argument stands only beside a family, since both go by their names."""
+    is_named_apart = isinstance(function, Formula) or function.signature.inside > 1 or bool(indices.total)
+    return is_named_apart and takes_no_index(function.signature, has_entries(function))
+
+
+def takes_no_index(function: Signature, has_entries: bool) -> bool:
+    """Or it has several arguments. Either way, no call looks like an entry of its namesake."""
+    return function.inside > 1 or not (any(function[:2]) or has_entries)
 
 
 def has_entries(function: Formula | Arbitrary) -> bool:

@@ -1,6 +1,6 @@
 """Refuses a product that looks like a call, as `r(0)` does."""
 
-from derivations.notation.meaning.names.known import Known, mentions
+from derivations.notation.meaning.names.known import Known, core, mentions
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.writer import tight, written
@@ -21,6 +21,20 @@ def needs_brackets(factor: s.Node, brackets: s.Brackets) -> bool:
     return isinstance(factor, s.Transposed | s.Entry) or (
         factor is not brackets and has_script and not brackets.is_tight
     )
+
+
+def check_not_a_product(known: Known, head: s.Node, brackets: s.Brackets) -> None:
+    """Where a letter names a value and a function of one argument, only `L(w)` is plainly the call."""
+    name = core(head)
+    readings = known.readings(name) if isinstance(name, s.Name) else []
+    if not readings or readings[0].primes or not known.has_two_roles(readings[0].name):
+        return
+    is_one_symbol = isinstance(s.bare(brackets), s.Name | s.Number) and brackets.is_tight
+    if len(brackets.parts) == 1 and not (
+        is_one_symbol and head is name and not any(s.parts(readings[0].rest))
+    ):
+        product = rf"{written(head)} \cdot {written(brackets)}"
+        raise TwoReadingsError(Form.CALL, brackets.place, product, "another name")
 
 
 def check_not_a_call(known: Known, head: s.Node, brackets: s.Brackets) -> None:

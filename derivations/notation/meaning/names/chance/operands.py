@@ -38,9 +38,10 @@ def closed_mean(known: Known, mean: s.Function, brackets: s.Brackets, after: lis
 
 
 def open_mean(known: Known, mean: s.Function, after: list[s.Node]) -> Applied:
-    """It takes one factor, and no more may stand before the next mean."""
+    """It takes one factor. With a script, or on a centred variable, it takes all before the next mean."""
     length = next((at for at in range(1, len(after)) if is_a_mean(after[at])), len(after))
-    if isinstance(after[0], s.Brackets) and not (mean.over and mean.over.mass):
+    runs_on = length > 1 and is_an_operator(known, mean, *after[:2])
+    if isinstance(after[0], s.Brackets) and not runs_on and not (mean.over and mean.over.mass):
         length = 1  # a constant factor may stand inside or out, and a random one is refused later
     operand = known(s.product(after[:length]))
     first, *others = s.side_by_side(operand)
@@ -48,11 +49,19 @@ def open_mean(known: Known, mean: s.Function, after: list[s.Node]) -> Applied:
     if others or (is_scripted and not is_centred(known, core(first))):
         short = s.product([of_its_base(first, mean), *others])
         rewritings = written(short), written(replace(mean, arguments=(operand,)))
-        if others or not is_a_squared_error(first):
+        if not (runs_on if others else is_a_squared_error(first)):
             raise TwoReadingsError(Form.POWER_OF_FUNCTION, mean.place, *rewritings)
         known.trace.note(Form.POWER_OF_FUNCTION, f"the mean is of {written(operand)}")
         known.trace.doubt(Form.POWER_OF_FUNCTION, mean.place, *rewritings)
     return Applied(replace(mean, arguments=(operand,), is_bare=True), length)
+
+
+def is_an_operator(known: Known, mean: s.Function, first: s.Node, second: s.Node) -> bool:
+    """As it is in E(X - μ)(Y - ν) and E_x f(x) g(x). In E_x(f(x)) g(x), it looks like a function."""
+    if not isinstance(core(first), s.Brackets):
+        return bool(mean.over)
+    is_a_pair = isinstance(s.bare(first), s.Terms) and isinstance(core(second), s.Brackets)
+    return is_a_pair and (bool(mean.over) or is_centred(known, known(first)))
 
 
 def is_a_squared_error(syntax: s.Node) -> bool:

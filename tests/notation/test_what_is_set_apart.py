@@ -1,0 +1,76 @@
+"""Where a derivative or a mean ends, and which role a letter has."""
+
+import pytest
+
+from tests.notation.test_hidden_readings import verdict
+
+LAYERS = r"""
+let n \in \N
+let k \in 1..n
+let a, w, x \in \R
+let u, v \in \R^n
+let B \in \R^{n \times n}
+define z := w x
+define h := z^3
+define L := h^2
+define f(t) := t^3
+"""
+CHANCE = r"""
+random X, Y \in \R
+define \mu := \mathbb{E}[X]
+define \nu := \mathbb{E}[Y]
+"""
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (r"\partial_w L = \partial_h L \cdot \partial_z h \cdot \partial_w z", "proved"),
+        (r"\partial_w h = \partial_z h \partial_w z", "proved"),
+        (r"\partial_x h = \partial_z h \cdot \partial_w z", "refuted"),
+        (r"\frac{d}{dx} f(x) \cdot \frac{d}{dx} f(x) = 9 x^4", "proved"),
+        (r"\frac{d}{dx} f(x) \cdot \frac{d}{dx} f(x) = 15 x^4", "invalid"),
+        (r"\frac{d}{dx} f(x) \frac{d}{dx} f(x) = 9 x^4", "invalid"),
+        (r"\frac{d}{dx} a \cdot \frac{d}{dx} x^2 = 2 a", "proved"),
+    ],
+)
+def test_a_derivative_of_one_value_ends_at_the_next(lines, expected):
+    assert verdict(LAYERS, lines) == expected
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (r"define B(v) := v^T B v ; B(u) = u^T B u", "proved"),
+        (r"define B(v) := v^T B v ; \nabla B(v) = 2 B v", "refuted"),
+        (r"define B(v) := v^T B v ; B(u - v) = B u - B v", "invalid"),
+        (r"define B(v) := v^T B v ; (2 B)(u - v) = 2 B u - 2 B v", "invalid"),
+        (r"define a(x) := a x^2 ; a'(x) = 2 a x", "proved"),
+        (r"define a(x) := a x^2 ; \frac{da}{dx} = 0", "invalid"),
+        (r"define a(x) := a x^2 ; a^2(x) = a^2 x", "invalid"),
+        (r"define a(x) := a x^2 ; a (x) = a x", "invalid"),
+        (r"let f \in \R ; f(x) f = f x^3", "proved"),
+        (r"let g: \R \to \R ; let g \in \R ; g = g", "invalid"),
+        (r"\partial_{u_k} \log \sum_{j=1}^n e^{u_j} = \frac{e^{u_k}}{2 \sum_{k=1}^n e^{u_k}}", "refuted"),
+        (r"\sum_{k=1}^n u_k v_k = v_k \sum_{j=1}^n u_j", "invalid"),
+    ],
+)
+def test_a_letter_has_two_roles_where_each_is_plain(lines, expected):
+    assert verdict(LAYERS, lines) == expected
+
+
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        (r"\mathbb{E}(X - \mu)(Y - \nu) = \operatorname{Cov}(X, Y)", "proved"),
+        (r"\mathbb{E}(X - \mu)(Y - \nu) = 0", "invalid"),
+        (r"\mathbb{E}_{X, Y}(X - Y)(X + Y) = \mathbb{E}[X^2 - Y^2]", "proved"),
+        (r"\mathbb{E}_{X, Y} X Y - \mathbb{E}_X X \mathbb{E}_Y Y = \operatorname{Cov}(X, Y)", "proved"),
+        (r"\mathbb{E}_{X, Y} X Y = \mu Y", "invalid"),
+        (r"\mathbb{E}(X - Y)(X + Y) = \mathbb{E}[X^2 - Y^2]", "invalid"),
+        (r"\mathbb{E} X Y = \mathbb{E}[X Y]", "invalid"),
+        (r"\mathbb{E}_X(X) Y = \mu Y", "proved"),
+    ],
+)
+def test_a_mean_with_a_script_or_of_a_deviation_takes_its_whole_term(claim, expected):
+    assert verdict(CHANCE, claim) == expected
