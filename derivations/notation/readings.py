@@ -52,7 +52,7 @@ class Form(Enum):
         "a value at a point, or a product",
         "A call if the name is a function. Else a product, as in `r (1 - r)`",
         r"`r(0)` and `r(a)`; `r(a + 1)` if the definition of `r` holds `a`; `\sigma(a + b)`; `\Delta a`; "
-        "`L(a - b)` and `L^2(a)`, if `L` is a number and a function",
+        "`L(a - b)`, `L^2(a)` and a bare `L` in a step that fails, if `L` is a number and a function",
     )
     DENSITY = Row(
         "one density at other arguments, or another density",
@@ -102,8 +102,7 @@ class Form(Enum):
     SECOND_USE = Row(
         "the index of a sum, or the same letter outside it",
         r"The index, under its sum: `u_k / \sum_k u_k`",
-        r"With `k` declared: a step that fails, unless the sum has limits and holds `k` once; "
-        r"`\sum_k u_k - v_k`; `\sum_k u_k \cdot v_k`; "
+        r"With `k` declared: a step that fails; `\sum_k u_k - v_k`; `\sum_k u_k \cdot v_k`; "
         r"`\sum_{k=1}^{k}`; `\sum_{z_i} \sum_{z_j}`, which may be one member twice",
     )
     DOTS = Row(

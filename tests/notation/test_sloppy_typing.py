@@ -46,6 +46,8 @@ def test_no_symbol_is_lost_as_the_argument_of_a_command(claim, expected):
         (r"a + a = 2 (a) （合并同类项）", "proved"),
         (r"式1：a + a = 2 a", "proved"),
         (r"a + a = 3 (a) （合并同类项）", "invalid"),
+        (r"\underset{n \times 1} u = u", "proved"),
+        (r"define \text{[# hits]} := a ; 2 \cdot \text{[# hits]} = a + a", "proved"),
         (r"20000 = 2 万", "invalid"),
     ],
 )
@@ -72,3 +74,50 @@ def test_what_stands_between_and_round_rows(claim, expected):
 )
 def test_a_separator_may_be_left_out(claim, expected):
     assert verdict(NAMES, claim) == expected
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (r"assume \langle u, u \rangle < 1, \quad a > 0 ; u = 0", "refuted"),
+        (r"a = a + 1 \quad \text{i.e.} \quad -1 = a", "refuted"),
+        (r"assume a = b ; a &= b \\ \therefore \quad -a &= -b", "proved"),
+        (r"a = a + 1 \text{ where } -1 = a", "invalid"),
+        (r"assume a \le 0 ; |a| = a \quad \text{if } a > 0 \text{ or} \\ a \le 0", "invalid"),
+        (r"\boxed{a b = a} \quad \boxed{b = a b}", "refuted"),
+        (r"a + a = 2 a \quad {\displaystyle b + b = 2 b}", "proved"),
+        (r"a + a = 2 a \quad {b \over 2} = b / 2", "proved"),
+        (r"a + a = 2 a \quad \color{red} b = b", "proved"),
+        (r"a + a = 2 a \quad \textcolor{black}{b} = b", "proved"),
+        (r"\|[{a} \; {b}]\| = |a b|", "invalid"),
+        (
+            r"a = b \implies \begin{cases} \begin{pmatrix} a & -b \end{pmatrix} "
+            r"\begin{pmatrix} a & -b \end{pmatrix}^T = 0 \\ b = a \end{cases}",
+            "refuted",
+        ),
+        (r"a = a・b", "refuted"),
+        (r"a = a 的平方", "invalid"),
+        (r"a = a \text{乘以} 2", "invalid"),
+        (r"a = a \text{ sec } b", "invalid"),
+        (r"a = a \text{exp(b)}", "invalid"),
+        (r"a = a \text{ – } b", "invalid"),
+        (r"\begin{pmatrix} 1 & ② \\ 3 & ④ \end{pmatrix} = \begin{pmatrix} 1 \\ 3 \end{pmatrix}", "invalid"),
+        (r"a = a \text{ ÷ } b", "invalid"),
+        (r"a = a \text{ sin b}", "invalid"),
+        (r"a = a \quad \text{(b)}", "proved"),
+        (r"a = 1{b > 0}", "invalid"),
+        (r"a =& ① \\ =& a", "invalid"),
+        (r"\boxed{a b = a} \boxed{b = a b}", "refuted"),
+        (r"$a + a = 2 a$ $b + b = 2 b$", "proved"),
+        (r"2 a &= 3 a \\ \text{Step two:} \quad -a &= 2 a", "refuted"),
+        (r"a + a = 2 a \quad (1) \\ = a + a", "proved"),
+        (r"let S \subseteq 1..n ; \sum_{(i, j) \in S} 1 = |S|^2", "invalid"),
+        (r"let S \subseteq 1..n ; \sum_{i, j \in S} 1 = |S|^2", "proved"),
+        (r"a = a \quad \text{(by def)} (b + 1)", "invalid"),
+        ("\\boxed{2 a = 3 a}\n  \\boxed{-a = 2 a}", "invalid"),
+        (r"6 : (1 + 2) = 3", "invalid"),
+        (r"\begin{array}{l@{-b}l} a & = a \end{array}", "invalid"),
+    ],
+)
+def test_two_formulas_never_merge_and_none_loses_a_part(lines, expected):
+    assert verdict(NAMES, lines) == expected

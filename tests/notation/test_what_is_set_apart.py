@@ -6,7 +6,6 @@ from tests.notation.test_hidden_readings import verdict
 
 LAYERS = r"""
 let n \in \N
-let k \in 1..n
 let a, w, x \in \R
 let u, v \in \R^n
 let B \in \R^{n \times n}
@@ -26,6 +25,7 @@ define \nu := \mathbb{E}[Y]
     ("lines", "expected"),
     [
         (r"\partial_w L = \partial_h L \cdot \partial_z h \cdot \partial_w z", "proved"),
+        (r"assume w, x > 0 ; 1 / \partial_z h \cdot \partial_w z = \frac{1}{3 z^2 x}", "invalid"),
         (r"\partial_w h = \partial_z h \partial_w z", "proved"),
         (r"\partial_x h = \partial_z h \cdot \partial_w z", "refuted"),
         (r"\frac{d}{dx} f(x) \cdot \frac{d}{dx} f(x) = 9 x^4", "proved"),
@@ -51,8 +51,9 @@ def test_a_derivative_of_one_value_ends_at_the_next(lines, expected):
         (r"define a(x) := a x^2 ; a (x) = a x", "invalid"),
         (r"let f \in \R ; f(x) f = f x^3", "proved"),
         (r"let g: \R \to \R ; let g \in \R ; g = g", "invalid"),
-        (r"\partial_{u_k} \log \sum_{j=1}^n e^{u_j} = \frac{e^{u_k}}{2 \sum_{k=1}^n e^{u_k}}", "refuted"),
-        (r"\sum_{k=1}^n u_k v_k = v_k \sum_{j=1}^n u_j", "invalid"),
+        (r"define a(x) := x^2 ; (x a)(w) = x w a", "invalid"),
+        (r"define a(x) := x^2 ; x a'(x) = 2 a", "invalid"),
+        (r"define a(x) := x^2 ; (a + w)(x - w) = a x - a w + w x - w^2", "proved"),
     ],
 )
 def test_a_letter_has_two_roles_where_each_is_plain(lines, expected):

@@ -303,6 +303,7 @@ class Big(Placed):
     body: "Node"
     members: "Node | None" = None
     subjects: tuple["Node", ...] = ()  # the indices as they were written, until names are resolved
+    is_of_tuples: bool = False  # whether they were in brackets, as in (x, y) ∈ S
 
 
 @node

@@ -63,7 +63,7 @@ def with_no_body(command: Token, below: list[Token], above: list[Token], parse: 
 
 def over(big: s.Big, letters: list[list[Token]], parse: Parse) -> s.Big:
     """Each is a name, perhaps with scripts, or several in brackets."""
-    written_as = (parse(each) if each else s.Dots(big.place) for each in letters)
+    written_as = [parse(each) if each else s.Dots(big.place) for each in letters]
     subjects = tuple(
         name for each in written_as for name in (each.parts if isinstance(each, s.Brackets) else (each,))
     )
@@ -72,7 +72,12 @@ def over(big: s.Big, letters: list[list[Token]], parse: Parse) -> s.Big:
         raise NotationError(
             "an index is one name", next(each for each in subjects if each not in names).place
         )
-    return replace(big, indices=tuple(map(full_name, names)), subjects=subjects)
+    return replace(
+        big,
+        indices=tuple(map(full_name, names)),
+        subjects=subjects,
+        is_of_tuples=len(subjects) > len(letters),
+    )
 
 
 def check_shared_bound(command: Token, letters: list[list[Token]], clauses: list[list[Token]]) -> None:

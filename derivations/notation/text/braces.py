@@ -10,7 +10,7 @@ from itertools import pairwise
 from derivations.notation.errors import NotationError
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.text import vocabulary as v
-from derivations.notation.text.tokens import Token, argument_end, latex, made, partner, split
+from derivations.notation.text.tokens import Token, argument_end, latex, made, partner, set_off, split
 
 STYLES = v.ACCENTS | v.FONTS
 ARGUMENTS = {r"\frac": 2, r"\binom": 2, **dict.fromkeys(("^", "_", r"\sqrt", r"\begin{array}", *STYLES), 1)}
@@ -36,7 +36,9 @@ def as_printed(tokens: Sequence[Token]) -> list[Token]:
                     check_grouping(token, inside, kept[-1:], following)
                 is_divisor = token.shown != "{" and [each.text for each in kept[-1:]] == ["/"]
                 is_closed = inside and (is_divisor or ends_an_operator(token, inside, following))
-                kept += in_brackets(token, inside) if is_closed else inside
+                kept += (
+                    in_brackets(token, inside) if is_closed else set_off(kept, token.unprinted_gap, inside)
+                )
         else:
             kept.append(token)
         after_function = token.text in v.FUNCTIONS or (after_function and (owed > 0 or token.text in "^_"))
@@ -52,10 +54,12 @@ def without_spanning(tokens: Sequence[Token]) -> list[Token]:
     while position < len(tokens):
         token = tokens[position]
         end = partner(tokens, position) + 1 if token.text == "{" else position + 1
-        inside = tokens[position + 1 : end - 1]
-        is_outermost = not owed and not sum(each.nesting for each in kept)
-        is_spanning = is_outermost and split(inside, *v.LINKS)[1] and ends_a_row(tokens[end : end + 1])
-        kept += inside if is_spanning else tokens[position:end]
+        inside, following = tokens[position + 1 : end - 1], tokens[end : end + 1]
+        is_a_factor = kept and is_whole(kept) and not token.gap and token.place.line == kept[-1].place.line
+        is_free = not (owed or is_a_factor or sum(each.nesting for each in kept)) and ends_a_row(following)
+        kept += (
+            set_off(kept, v.QUAD, inside) if is_free and split(inside, *v.LINKS)[1] else tokens[position:end]
+        )
         position, owed = end, ARGUMENTS.get(token.text) or max(0, owed - 1)
     return kept
 
@@ -85,6 +89,12 @@ def is_one_operator(tokens: list[Token]) -> bool:
     while position < len(tokens) and tokens[position].text in ("^", "_", "{"):
         position = argument_end(tokens, position + (tokens[position].text != "{"))
     return position >= len(tokens)
+
+
+def is_whole(formula: list[Token]) -> bool:
+    r"""Whether it could end here, as it cannot after `\sum_{i=1}^n`."""
+    starts = [at for at, token in enumerate(formula) if token.text in (r"\nabla", *v.WITH_LIMITS)]
+    return formula[-1].ends_operand and not (starts and is_one_operator(formula[starts[-1] :]))
 
 
 def ends_a_term(following: Sequence[Token]) -> bool:

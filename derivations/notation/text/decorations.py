@@ -11,7 +11,7 @@ from derivations.notation.errors import MAX_NESTING, NotationError, Place
 from derivations.notation.text import vocabulary as v
 from derivations.notation.text.idioms import in_usual_form, is_null_bracket
 from derivations.notation.text.remarks import tag_as_remark
-from derivations.notation.text.tokens import Token, argument_end, latex, split
+from derivations.notation.text.tokens import Token, argument_end, latex, set_off, split
 
 WRAPPER = re.compile(
     r"\\(begin|end)\{(aligned|align|flalign|alignat|alignedat|(IEEE)?eqnarray|split|gather|gathered|multline|equation|displaymath|dmath|subequations)\*?\}"
@@ -28,9 +28,10 @@ def undecorated(tokens: Sequence[Token]) -> list[Token]:
     check_nesting(tokens)
     tokens = in_usual_form(tokens)
     kept: list[Token] = []
-    position = 0
+    position, gap = 0, 0
     while position < len(tokens):
         token, position = tokens[position], position + 1
+        left: list[Token] = []
         if WITH_AN_ARGUMENT.fullmatch(token.text):
             is_starred = position < len(tokens) and tokens[position].text == "*"
             name, position = taken(token, tokens, position + is_starred)
@@ -38,13 +39,15 @@ def undecorated(tokens: Sequence[Token]) -> list[Token]:
                 colour = "".join(each.text for each in name)
                 kept[-1] = kept[-1]._replace(shown="{" + rf"\color{{{colour}}}" * (colour in COLOURS))
         elif token.text in (*NOTED, r"\boxed", r"\textcolor", r"\cancel", r"\bcancel", r"\cancelto"):
-            folded, position = braced(token, tokens, position)
-            kept += folded
+            left, position = braced(token, tokens, position)
         elif token.text in (r"\stackrel", r"\overset"):
             relation, position = labelled_relation(token, tokens, position)
-            kept.append(relation)
+            left = [relation]
         elif not WRAPPER.fullmatch(token.text) and not is_null_bracket(token):
-            kept.append(token)
+            left = [token]
+        is_closed = token.text == "$" or bool(left[1:] and split(left, *v.LINKS)[1])  # as a boxed relation is
+        kept += set_off(kept, v.QUAD if is_closed else gap, left)
+        gap = v.QUAD if is_closed else 0 if left else gap + token.gap
     return kept
 
 
@@ -95,9 +98,15 @@ def braced(command: Token, tokens: Sequence[Token], position: int) -> tuple[list
     if split(body, *v.VERBS, *v.CONNECTIVES, "&", "\\\\")[1]:
         if "cancel" in command.text:
             raise NotationError(r"a relation cannot be struck out: write `\ne`", command.place)
-        return body, position  # the page sets each step on a row of its own, so nothing can span two
+        # The page sets each step on a row of its own, so nothing can span two.
+        return body, position
     last = tokens[position - 1].place
-    return [Token("{", opening, command.place), *body, Token("}", closing, last)], position
+    lost = command.gap if opening == "{" else 0
+    return [
+        Token("{", opening, command.place, unprinted_gap=lost),
+        *body,
+        Token("}", closing, last),
+    ], position
 
 
 def labelled_relation(command: Token, tokens: Sequence[Token], position: int) -> tuple[Token, int]:

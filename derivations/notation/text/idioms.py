@@ -2,7 +2,7 @@ r"""Other ways to build a formula, such as `{a \over b}` and `<u, v>`. Each is k
 
 import re
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from derivations.notation.text import vocabulary as v
 from derivations.notation.text.tokens import Token, argument_end, made, partner, split
@@ -10,7 +10,7 @@ from derivations.notation.text.tokens import Token, argument_end, made, partner,
 INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
 PAIRS = {"<": (r"\langle", ">", r"\rangle"), r"\mid": ("|", r"\mid", "|")}  # a sign that may open a bracket
 GRIDS = (r"\begin{array}", r"\begin{matrix}")
-ALIGNMENT = re.compile(r"[lcr]|\{([lcrLCR|:]|\\\||[pmb@*]\{.*\})*\}")
+ALIGNMENT = re.compile(r"[lcr]|\{([lcrLCR|:]|\\\||@\{\}|[pmb]\{[\w.]+\}|\*\{\d+\}\{[lcr|]+\})*\}")
 
 
 def in_usual_form(tokens: Sequence[Token]) -> list[Token]:
@@ -62,8 +62,9 @@ def without_grids(tokens: list[Token]) -> list[Token]:
         if kept[at].text in GRIDS and split(inside, *v.VERBS)[1] and not is_a_side:
             kept[at : end + 1] = inside
         elif rows and all(map(is_one_claim, rows)):
-            joined = (token for row in rows for token in (Token(v.AND, r"\text{ and }", row[0].place), *row))
-            kept[at : end + 1] = [token for token in joined if token.text not in ("&", ",", ".")][1:]
+            claims = ([*chain(*split(row, "&", ",", ".")[0])] for row in rows)
+            joined = ((Token(v.AND, r"\text{ and }", claim[0].place), *claim) for claim in claims)
+            kept[at : end + 1] = [*chain(*joined)][1:]
     return kept
 
 
@@ -136,23 +137,25 @@ def is_a_difference(tokens: Sequence[Token], bar: int) -> bool:
 
 def with_brackets(tokens: list[Token]) -> list[Token]:
     r"""Where an expression must start, `<` opens `<u, v>` and `\mid` opens `\mid a \mid`."""
-    kept = list(tokens)
+    kept, has_angles = list(tokens), False
     for at, token in enumerate(kept):
         is_a_start = not at or kept[at - 1].text in ("+", "-", "(", "{", "=", *v.TIMES)
         is_outermost = token.text == r"\mid" and not sum(each.nesting for each in kept[:at])
-        if token.text in PAIRS and (is_a_start or is_outermost or is_a_multiple(kept, at)):
+        if token.text in PAIRS and (is_a_start or is_outermost or (has_angles and is_a_multiple(kept, at))):
             opener, end, closer = PAIRS[token.text]
             (inside, *_), marks = split(kept[at + 1 :], end, *v.VERBS)
             depths = [*accumulate(each.nesting for each in inside)]
             if marks and marks[0].text == end and depths[-1:] == [0] and min(depths) == 0:
                 kept[at], kept[at + 1 + len(inside)] = made(opener, token), made(closer, marks[0])
+                has_angles |= token.text == "<"
     return kept
 
 
 def is_a_multiple(tokens: list[Token], at: int) -> bool:
-    """As the `2 <u, v>` of `<u, u> + 2 <u, v>` is. With no earlier one, it may be two inequalities."""
-    is_listed = split(split(tokens[at + 1 :], ">")[0][0], ",")[1]
-    return tokens[at].text == "<" and bool(is_listed) and any(each.text == r"\langle" for each in tokens[:at])
+    """As the `2 <u, v>` of `<u, u> + 2 <u, v>` is: a term of its own, that holds a pair."""
+    is_a_term = at > 1 and tokens[at - 1].is_number and tokens[at - 2].text in ("+", "-")
+    is_a_pair = bool(split(split(tokens[at + 1 :], ">")[0][0], ",")[1])
+    return tokens[at].text == "<" and is_a_term and is_a_pair
 
 
 def with_dots_apart(tokens: list[Token]) -> list[Token]:

@@ -46,7 +46,7 @@ def without_provisos(tokens: list[Token]) -> Provisos:
             suppose(found, maths, [link for link in links(row) if link.place.line == words.place.line])
         elif words:
             found.remarks[words.place] = words.words.strip(" ,:")
-            further += [made(v.NEW_CHAIN, words), *maths]
+            further += [words._replace(text=v.NEW_CHAIN), *maths]
         found.tokens.extend([*row, *breaks[at : at + 1]])
     found.tokens.extend([*further, *marks, *(ranges[0] if ranges else [])])
     return found
@@ -78,12 +78,13 @@ def opening_condition(row: list[Token]) -> tuple[list[Token], list[Token]] | Non
 
 
 def opening_label(row: list[Token]) -> list[Token]:
-    """A name and a colon, such as `L_1:`, may open a row. `a : b = ...` may be a ratio."""
+    """A capital and a colon, such as `L_1:`, may open a row. With no space after it, `a : b` may divide."""
     (label, *rest), colons = split(row, ":")
     if len(colons) != 1 or not is_plain(label) or not links(row):
         return []
     is_capital = any(token.text.isupper() for token in label)
-    return label if is_capital or not is_plain(split(rest[0], *v.LINKS)[0][0]) else []
+    is_set_off = any(token.gap or token.text == "&" for token in rest[0][:1])
+    return label if is_capital or (is_set_off and not is_plain(split(rest[0], *v.LINKS)[0][0])) else []
 
 
 def is_plain(tokens: list[Token]) -> bool:

@@ -26,11 +26,11 @@ def pattern(*choices: str) -> re.Pattern[str]:
     return re.compile("|".join(choices), re.IGNORECASE)
 
 
-NAME_IN_WORDS = re.compile(r" *(\\?#|[^\W\d_])([^\W_]|[ .'~#-]|\\[ ,;#_])*")
+NAME_IN_WORDS = re.compile(r" *\[?(\\?#|[^\W\d_])([^\W_]|[ .'~#-]|\\[ ,;#_])*\]?")
 CONJUNCTION = any_of(
     "if iff for when whenever where while unless except provided given with assuming as_long otherwise else "
     "only at on subject such s.t so hence thus then therefore implies i.e and or is not plus minus times "
-    "over squared up_to a.s"
+    "over squared cubed up_to a.s"
 )
 VERB = any_of(
     "are was has have had does do did can cannot may might must need will would should holds admits implies "
@@ -62,6 +62,7 @@ LEADERS = "by since because as use using from recall of and with substitut*"
 RELATION = r"[=<>≤≥≠]|\\(leq?|geq?|neq?|in)\b"
 CARRIES_ON = pattern(
     r"[\s(\[]*([-+−=<>≤≥*/·×\d!']|\\%)",  # an operation
+    r"\s*([–—]\s*($|\$)|[a-z]+\()",  # a dash for a minus, or a call
     r"\W*(divided|multiplied|scaled|raised|rounded) (by|to|up|down)\b",  # the same, in words
     r"[\s(]*\$\s*([+=<>/^]|\\(neq?|leq?|geq?|cdot|times)\b)",  # the same, between dollars
     rf"(?!.*({RELATION}))[\s(]*(\$[^$]*\$|\\\(.*\\\))\W*$",  # an expression alone
@@ -122,9 +123,11 @@ def without_reasons(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]
         if reason is None and depth <= 0 and starts_a_reason(kept, tokens[position : position + 2]):
             reason = reasons[token.place] = []
             check_not_a_unit(kept[-1], token)
+            check_not_a_factor(kept[-1], token)
             kept = without_stop(kept)
         if reason is None and is_a_heading(kept, token):
             reasons[token.place] = [token]
+            kept += [token._replace(text=NEW_CHAIN)] * bool(kept)
         elif reason is None:
             kept.append(as_name(token))
             depth += token.nesting
@@ -146,6 +149,13 @@ def check_not_a_unit(before: Token, words: Token) -> None:
         raise TwoReadingsError(
             Form.WORDS, words.place, f"# {words.words.strip()}", rf"{before.text} \cdot ..."
         )
+
+
+def check_not_a_factor(before: Token, words: Token) -> None:
+    r"""With no word but a function's name, as in `a \text{ ÷ } b` and `a \text{ sin b}`, it is maths."""
+    spelt = {*re.findall(rf"[^\W\d_]{{2,}}|{v.IDEOGRAPH}", words.words)} - {*v.FUNCTIONS.values()}
+    if words.text == PROSE and not (spelt or words.stands_apart or before.text == "&"):
+        raise TwoReadingsError(Form.WORDS, words.place, f"# {words.words.strip()}", words.words.strip())
 
 
 def tag_as_remark(tokens: Sequence[Token]) -> dict[Place, str]:
@@ -206,15 +216,23 @@ def as_prose(reason: list[Token]) -> str:
 
 def check_has_ended(rest: list[Token]) -> None:
     """After a reason in brackets, only more words may follow, or the number of the equation."""
-    is_a_number = [token.is_number or token.text for token in rest] == ["(", True, ")"]
-    if rest and not any(map(is_words, rest[: 1 + (rest[0].text in ("(", "[", ","))])) and not is_a_number:
+    if (
+        rest
+        and not any(map(is_words, rest[: 1 + (rest[0].text in ("(", "[", ","))]))
+        and not is_a_pointer(rest)
+    ):
         raise TwoReadingsError(Form.WORDS, rest[0].place, f"... {latex(rest)} # ...", f"# ... {latex(rest)}")
+
+
+def is_a_pointer(tokens: list[Token]) -> bool:
+    """The number of an equation, in brackets."""
+    return [token.is_number or token.text for token in tokens] == ["(", True, ")"]
 
 
 def carries_on(words: str, maths: list[Token]) -> bool:
     """Whether what follows some words may be more of the formula, or a claim of its own."""
     is_expected = words.endswith(" ") and (LEADS_IN.search(words) or re.search(f"{MOVE} $", words))
-    is_closed = words.strip()[:1] + words.strip()[-1:] in ("()", "[]") and maths[0].text != "("
+    is_closed = words.strip()[:1] + words.strip()[-1:] in ("()", "[]") and not is_a_pointer(maths)
     if (
         is_closed
         or maths[0].text in ("+", "^", *v.TIMES, *LINKS)
@@ -222,9 +240,12 @@ def carries_on(words: str, maths: list[Token]) -> bool:
     ):
         return True
     links = [at for at, token in enumerate(maths) if token.text in LINKS]
-    head = maths[: max(links, default=0)]
+    if not links:  # one unknown word may be an operation, as sec is
+        is_known = any(each.search(words) for each in (LEADS_IN, NAMES_A_REASON, NARROWS, JUSTIFIES))
+        return len(words.split()) == 1 and words.strip().isalpha() and not is_known
+    head = maths[: max(links)]
     has_ended = any(token.stands_apart for token in head[1:]) or sum(token.nesting for token in head) < 0
-    return bool(links) and (has_ended or not LEADS_IN.search(words))
+    return has_ended or not LEADS_IN.search(words)
 
 
 def is_words(token: Token) -> bool:

@@ -11,7 +11,8 @@ from itertools import pairwise
 from derivations.notation.errors import NotationError, Place
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.text import vocabulary as v
-from derivations.notation.text.braces import is_one_operator
+from derivations.notation.text.braces import is_one_operator, is_whole
+from derivations.notation.text.provisos import IF
 from derivations.notation.text.remarks import without_reasons, without_stop
 from derivations.notation.text.tokens import PROSE, Token, latex, made, split
 from derivations.notation.text.vocabulary import LINKS, NEW_CHAIN
@@ -31,15 +32,17 @@ def with_conclusions(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]
     """
     if any(token.text in v.CONNECTIVES for token in tokens):
         return tokens, {}
+    choices = [] if any(IF.fullmatch(token.words) for token in tokens) else ors_between_rows(tokens)
+    parted = [
+        each._replace(text=NEW_CHAIN) if THEREFORE.fullmatch(each.words) or each in choices else each
+        for each in tokens
+    ]
+    return parted, {each.place: "or" for each in choices}
+
+
+def ors_between_rows(tokens: list[Token]) -> list[Token]:
     rows = ([each for each in without_stop(row) if each.text != "&"] for row in split(tokens, NEW_CHAIN)[0])
-    ends = (end for row in rows if relates(row) or not row[1:] for end in row[:1] + row[-1:])
-    choices = {end.place: "or" for end in ends if end.text == v.OR and end.words}
-    is_a_break = (
-        THEREFORE.fullmatch(each.words) or (each.words and each.place in choices) for each in tokens
-    )
-    return [
-        each._replace(text=NEW_CHAIN) if it else each for each, it in zip(tokens, is_a_break, strict=True)
-    ], choices
+    return [end for row in rows for end in row[:1] + row[-1:] if end.text == v.OR and end.words]
 
 
 def with_arrows(tokens: list[Token]) -> list[Token]:
@@ -77,9 +80,14 @@ def joined(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]:
     kept: list[Token] = []
     above: list[Token] = []
     has_bare_sides = False  # whether the display starts with a left side on a row of its own
+    follows_a_word = False  # such as "so", after which not even a sign carries on
     for marker, row in rows(tokens):
-        cells = without_gaps(without_stop(without_number(row)))
-        if marker and kept and cells and kept[-1].text == cells[0].text == "=":
+        row = without_number(row)
+        cells = without_gaps(without_stop(row))
+        follows_a_word |= bool(marker and marker.words)
+        if marker and kept and cells and follows_a_word and cells[0].text not in LINKS:
+            kept.append(marker)
+        elif marker and kept and cells and kept[-1].text == cells[0].text == "=":
             kept.pop()  # some printers repeat it at a break
         elif marker and kept and kept[-1].ends_operand and is_aligned(above) and is_aligned(row, "-"):
             kept.append(marker)
@@ -90,17 +98,21 @@ def joined(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]:
             kept += [marker] * starts_a_chain(kept[-1], cells[0])
         has_bare_sides |= bool(cells) and not kept and not relates(cells)
         kept += cells
-        above = row if cells else above
+        above, follows_a_word = (row, False) if cells else (above, follows_a_word)
     return kept, reasons
 
 
 def without_number(row: list[Token]) -> list[Token]:
-    r"""The `\quad (3)` that ends an equation numbers it."""
+    r"""The `\quad (3)` or the `\textcircled{3}` that ends an equation numbers it."""
     match row:
-        case [*formula, Token(text="(") as opener, number, Token(text=")")] if number.is_number and formula:
-            is_whole = formula[-1].ends_operand and relates(formula)
-            return formula if is_whole and "quad" in opener.shown else row
-    return row
+        case [*formula, Token(text=r"\textcircled") as mark, _, number, Token(text="}")] if formula:
+            is_apart = mark.stands_apart or formula[-1].text == "&"
+        case [*formula, Token(text="(") as mark, number, Token(text=")")]:
+            is_apart = "quad" in mark.shown
+        case _:
+            return row
+    kept = without_stop(formula)
+    return kept if is_apart and number.is_number and kept and kept[-1].ends_operand and relates(kept) else row
 
 
 def outside_grids(tokens: list[Token]) -> Iterator[tuple[Token, bool]]:
@@ -199,18 +211,13 @@ def without_gaps(row: list[Token]) -> list[Token]:
     return kept
 
 
-def is_whole(formula: list[Token]) -> bool:
-    r"""Whether it could end here, as it cannot after `\sum_{i=1}^n`."""
-    starts = [at for at, token in enumerate(formula) if token.text in (r"\nabla", *v.WITH_LIMITS)]
-    return formula[-1].ends_operand and not (starts and is_one_operator(formula[starts[-1] :]))
-
-
 def parting(before: list[Token], after: list[Token]) -> list[Token]:
     first = after[0]
     if first.text == r"\forall":
         raise NotationError(r"write this as `for i \in 1..n`", first.place)
     both_relate = relates(before) and relates(after)
-    if first.text in ("+", "-") and (not both_relate or first.place.line > before[-1].place.line):
+    is_indented = first.place.line > before[-1].place.line and not first.unprinted_gap  # and not boxed
+    if first.text in ("+", "-") and (not both_relate or is_indented):
         return []
     if first.text in ("+", "-") or not both_relate:
         rest = latex([first._replace(shown=first.text), *after[1:]])

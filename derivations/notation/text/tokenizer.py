@@ -10,15 +10,14 @@ from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.text import vocabulary as v
 from derivations.notation.text.macros import Macro, expand
 from derivations.notation.text.plain_words import with_plain_words
-from derivations.notation.text.tokens import PROSE, SEVERAL_WORDS, Token
+from derivations.notation.text.tokens import PROSE, SEVERAL_WORDS, Token, width
 from derivations.notation.text.typesetting import BALANCED, retyped
+from derivations.notation.text.vocabulary import IDEOGRAPH
 
 UPRIGHT_WORD = re.compile(
     r"\\(?P<font>text(?:rm|normal|it|sf|tt|bf)?|mbox|math(?:rm|sf|it|tt)|operatorname\*?)"
     rf"(?:\s*\{{(?P<words>{BALANCED})\}}|\s+(?P<letter>[A-Za-z]))"
 )
-# Chinese, Japanese and Korean print as words with no `\text`, and none of them looks like a letter of ours.
-IDEOGRAPH = r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
 WORD = re.compile(
     rf"(?P<ideographs>{IDEOGRAPH}(?:{IDEOGRAPH}|[0-9]+(?=[)）：])|：)*)|{UPRIGHT_WORD.pattern}|\\(?:mathbb|begin|end)\s*\{{\s*[A-Za-z1]+\*?\s*\}}|\\mathbb\s*[A-Z1]"
     r"|\\dot(?:\\cup(?![A-Za-z])|\{\\cup\})"
@@ -63,7 +62,8 @@ def tokenize(text: str, start: Place, macros: Sequence[Macro] = ()) -> list[Toke
         else:
             # TeX would take a space here as the argument, or as what the script stands on.
             bare = token.text in ("{", "^", "_", "'")
-            tokens.append(token._replace(shown=before * (not bare) + token.shown, is_tight=is_tight))
+            shown, gap = before * (not bare) + token.shown, width(before) if token.text == "{" else 0
+            tokens.append(token._replace(shown=shown, is_tight=is_tight, unprinted_gap=gap))
             before = ""
     if sized:
         raise NotationError(f"`{sized}` must stand before a bracket on its own line", start)
@@ -89,11 +89,20 @@ def words(text: str, start: Place, macros: Sequence[Macro]) -> Iterator[Token]:
         if found["font"]:
             yield upright(found, place)
         elif found["ideographs"]:
+            check_is_a_note(found, place)
             yield Token(PROSE, rf"\text{{{found[0]}}}", place, found[0].replace("：", ":"))
         else:
             yield from (
                 Token(meaning(word), word, place, is_tight=is_tight) for word in spelt(found[0], place)
             )
+
+
+def check_is_a_note(ideographs: re.Match[str], place: Place) -> None:
+    """A heading or a note in brackets is no part of the formula. Other words may say what is done to it."""
+    if not ideographs[0].endswith("：") and not re.search(
+        f"[(（]{IDEOGRAPH}", ideographs.string[: ideographs.end()]
+    ):
+        raise TwoReadingsError(Form.WORDS, place, f"# {ideographs[0]}", rf"\text{{{ideographs[0]}}}")
 
 
 def without_words(text: str) -> str:

@@ -21,6 +21,7 @@ class Token(NamedTuple):
     place: Place
     words: str = ""
     is_tight: bool = False
+    unprinted_gap: int = 0  # a space that was typed before it, but stood on a brace or on what was dropped
 
     @property
     def is_number(self) -> bool:
@@ -47,7 +48,7 @@ class Token(NamedTuple):
     def gap(self) -> int:
         """The width of the space that is printed before it, in eighteenths of a quad."""
         spaces = self.shown.partition("{")[0] if self.words else self.shown
-        return sum(v.WIDTHS.get(space[0], 0) for space in v.SPACING.finditer(spaces))
+        return self.unprinted_gap + width(spaces)
 
     @property
     def stands_apart(self) -> bool:
@@ -59,6 +60,17 @@ class Token(NamedTuple):
         if self.text in v.BRACKETS or self.text.startswith(("{", r"\begin{")):
             return 1
         return -(self.text in v.BRACKETS.values() or self.text.startswith(("}", r"\end{")))
+
+
+def width(spaces: str) -> int:
+    return sum(v.WIDTHS.get(space[0], 0) for space in v.SPACING.finditer(spaces))
+
+
+def set_off(before: Sequence[Token], gap: int, tokens: Sequence[Token]) -> list[Token]:
+    """What is dropped between two operands leaves its space, or two formulas would make a product."""
+    if not (gap and before and tokens and before[-1].ends_operand):
+        return [*tokens]
+    return [tokens[0]._replace(unprinted_gap=tokens[0].unprinted_gap + gap), *tokens[1:]]
 
 
 def made(text: str, at: Token) -> Token:

@@ -77,6 +77,7 @@ OPERATORS = {
     rf"\\Sigma(?={LIMITS})": r"\\sum",
     rf"\\Pi(?={LIMITS})": r"\\prod",
     rf"\\underset\s*({NOTE})\s*(?!\{{\s*(?:{BIG}|\\int|[=<>]|\\[lgn]e))({GROUP})": r"\\underbrace\2_\1",
+    rf"\\underset\s*({NOTE})\s*([A-Za-z])": r"\\underbrace{\2}_\1",
 }
 SCRIPTS = {
     r"(?<=[_^])\s*(\\(?:mathbf|mathcal|boldsymbol|bm)\s*\{\s*\\?[A-Za-z]+\s*\})": r"{\1}",
@@ -106,7 +107,6 @@ WORDS = {
     r"\\(?:text\w*|mbox)\s*\{\s*(if|when|where|with|for[a-z ]*?) +\$([^$]+)\$[ .,]*\}": r"\\text{\1 } \2",
     r"(?<![A-Za-z{])s\.t\.": r"\\text{ s.t. }",
     r"(?<![A-Za-z{(])i\.e\.(?![^{}]*\})": r"\\text{ i.e. }",
-    r"(&|\\q?quad)\s*(?:\\textcircled\s*\{\s*\w+\s*\}|[①-⑳])(?=\s*(?:\\\\|\\end|\$|$))": "",
     rf"\\because{END}": r"\\text{ since }",
     rf"\\therefore{END}": r"\\text{ so }",
 }

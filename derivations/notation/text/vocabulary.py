@@ -141,7 +141,8 @@ RESPELT = {
     **dict.fromkeys(("…", "⋯", "...", r"\hdots", r"\dotsb", r"\dotsc", r"\dotsm"), r"\cdots"),
     **{rf"\{letter}": rf"\mathbb{{{letter}}}" for letter in "RNZE"},
     **{r"\pmb": r"\boldsymbol", r"\coloneq": ":=", "，": ",", "。": "."},
-    **{"（": "(", "）": ")", "；": ";"},
+    **{"（": "(", "）": ")", "；": ";", "・": r"\cdot"},
+    **{circled: rf"\textcircled{{{number}}}" for number, circled in enumerate("①②③④⑤⑥⑦⑧⑨⑩", 1)},
     **{"<=": r"\le", ">=": r"\ge", "==": "=", "=>": r"\Rightarrow", "<=>": r"\Leftrightarrow"},
     **{
         r"\infin": r"\infty",
@@ -169,6 +170,18 @@ OUT_OF_REACH = {
     **{r"\exists": "existence", r"\sim": "a distribution, outside a `random` line,"},
 }
 
+# Chinese, Japanese and Korean print as words with no `\text`, and none of them looks like a letter of ours.
+IDEOGRAPH = r"[\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af]"
 SPACING = re.compile(r"~|\\([,;:!> ]|q?quad|enspace|(thin|med|thick)space|(display|text|script)style)")
-WIDTHS = {r"\,": 3, r"\:": 4, r"\;": 5, "\\ ": 6, "~": 6, r"\enspace": 10, r"\quad": 18, r"\qquad": 36}
+QUAD = 18
+WIDTHS = {
+    r"\,": 3,
+    r"\:": 4,
+    r"\;": 5,
+    "\\ ": 6,
+    "~": 6,
+    r"\enspace": 10,
+    r"\quad": QUAD,
+    r"\qquad": 2 * QUAD,
+}
 SIZING = re.compile(r"\\(left|right|middle|[bB]igg?[lrm]?)")

@@ -80,6 +80,12 @@ def named(known: Known, name: s.Name) -> s.Node:
         return called(known, name, found, None)
     if could_be_a_function(known, found):
         raise wrongly_called(name)
+    if known.has_two_roles(found.name) and all(
+        found.name not in each.reaches for each in known.heads(found.name).values()
+    ):
+        known.trace.doubt(
+            Form.CALL, name.place, f"{found.name}(...)", "another name"
+        )  # it may be the value of that
     if found.name not in known.local:
         known.trace.names[found.name] = None
     if found.name in CONSTANTS:

@@ -6,6 +6,7 @@ from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names import chance, dots, lookup, reach, slopes
 from derivations.notation.meaning.names.calls import overloads
 from derivations.notation.meaning.names.calls.lookalikes import (
+    call_or_product,
     check_not_a_call,
     check_not_a_product,
     is_a_number,
@@ -161,7 +162,6 @@ def pointwise(known: Known, head: s.Node, brackets: s.Brackets) -> s.Node | None
             inside = at_the_point(term.body)
             return inside and s.Negated(term.place, inside)
         *multiples, name = s.side_by_side(term)
-        check_not_a_product(known, name, brackets)
         value = call(known, name, brackets)
         return value and s.product([*known.each(tuple(multiples)), value])
 
@@ -170,7 +170,11 @@ def pointwise(known: Known, head: s.Node, brackets: s.Brackets) -> s.Node | None
         return None
     written_terms = inside.terms if isinstance(inside, s.Terms) else (inside,)
     terms = tuple(filter(None, map(at_the_point, written_terms)))
-    return s.Brackets(head.place, (s.Terms(head.place, terms),)) if len(terms) == len(written_terms) else None
+    if len(terms) < len(written_terms):
+        return None
+    if any(known.has_two_roles(written(s.side_by_side(s.unsigned(term))[-1])) for term in written_terms):
+        raise call_or_product(head, brackets)
+    return s.Brackets(head.place, (s.Terms(head.place, terms),))
 
 
 def with_two_pi(known: Known, factors: list[s.Node]) -> list[s.Node]:

@@ -142,8 +142,7 @@ def check_second_use(known: Known, big: s.Big, index: str) -> None:
     could_be_outer = filter(None, [big.low, big.high, big.members, *after_signs])
     if any(index in free_in(each) for each in could_be_outer):
         raise TwoReadingsError(Form.SECOND_USE, big.place, *rewritings)
-    is_only_once = sum(each == s.Variable(big.place, index) for each in s.walk(big.body)) == 1
-    if index not in known.local and not (big.low and is_only_once):
+    if index not in known.local:
         known.trace.doubt(Form.SECOND_USE, big.place, *rewritings)
 
 

@@ -53,7 +53,7 @@ def resolve(known: Known, syntax: s.Node) -> s.Node:
         case s.Derivative(variables=()):
             return slopes.primed(known, syntax)
         case s.Derivative() if links := slopes.side_by_side(known, syntax):
-            return s.Brackets(syntax.place, (known(links),))
+            return known(links)
         case s.Derivative():
             body = replace(known, in_derivative=True)(syntax.body)
             return replace(syntax, variables=known.each(syntax.variables), body=body)

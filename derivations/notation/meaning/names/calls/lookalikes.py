@@ -33,8 +33,12 @@ def check_not_a_product(known: Known, head: s.Node, brackets: s.Brackets) -> Non
     if len(brackets.parts) == 1 and not (
         is_one_symbol and head is name and not any(s.parts(readings[0].rest))
     ):
-        product = rf"{written(head)} \cdot {written(brackets)}"
-        raise TwoReadingsError(Form.CALL, brackets.place, product, "another name")
+        raise call_or_product(head, brackets)
+
+
+def call_or_product(head: s.Node, brackets: s.Brackets) -> TwoReadingsError:
+    product = rf"{written(head)} \cdot {written(brackets)}"
+    return TwoReadingsError(Form.CALL, brackets.place, product, "another name")
 
 
 def check_not_a_call(known: Known, head: s.Node, brackets: s.Brackets) -> None:

@@ -27,6 +27,8 @@ from derivations.notation.syntax.writer import written
 def big(known: Known, syntax: s.Big) -> s.Node:
     if drawn := draws.over_a_sample(known, syntax):
         return drawn
+    if syntax.is_of_tuples and syntax.members and syntax.subjects:
+        raise NotationError("a set of pairs is out of the checker's reach: write a condition", syntax.place)
     indices = syntax.indices or implied_indices(known, syntax)
     scripted = [each for each in syntax.subjects if isinstance(each, s.Name) and (each.below or each.above)]
     inner = known
