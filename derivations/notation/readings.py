@@ -30,7 +30,8 @@ class Form(Enum):
         "a reason, or a condition",
         r"`\text{...}` that is set apart, or has a space in it, is a reason. One word alone is a name, "
         "and so are words where an expression must stand",
-        r"One that could add to its step, as `\text{only if}` does; any on a `let` or an `assume`; "
+        r"One that could add to its step, as `\text{only if}` does, or `\text{ sec } b` with no wide space; "
+        "any on a `let` or an `assume`; "
         "on a step that fails, any that holds a relation, or that names no rule and says no *by* or *since*",
     )
     BRACES = Row(
@@ -229,7 +230,8 @@ class Form(Enum):
         r"Of the rest of its term, or of one factor where only that fits: `\nabla_u J(u)^T v`. "
         r"Of one name or call before the next derivative, in `\partial_z L \cdot \partial_w z`",
         r"`\frac{d}{da} a^2 \cdot \sin a`; `\partial_a f g + f \partial_a g`; `\partial_a (a^2) a^3`; "
-        r"`\nabla_a f(a) (a - b)`; `\partial_a r / r`; `(\partial_a - 1) r`; `\nabla^2_u J(u)^{-1}`",
+        r"`\nabla_a f(a) (a - b)`; `\partial_a r / r`; `(\partial_a - 1) r`; `\nabla^2_u J(u)^{-1}`; "
+        r"`\nabla f(a)^2` in a step that fails",
     )
     AT_A_POINT = Row(
         "a derivative at a point, or a product",

@@ -121,3 +121,46 @@ def test_a_separator_may_be_left_out(claim, expected):
 )
 def test_two_formulas_never_merge_and_none_loses_a_part(lines, expected):
     assert verdict(NAMES, lines) == expected
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (r"a + b &= a \\ &\quad {} + b = b + a", "proved"),
+        (r"2 a &= 2 a \\ & {} + b = b", "refuted"),
+        (r"a + a {} &= 2 a \\ &{}= a + a", "proved"),
+        (r"a &= a \\ & \textcolor{red}{+ b} = b", "invalid"),
+        ("1 + 1 = 2 \\quad (3)\n  = 3", "refuted"),
+        (r"2 a &= 3 a \\ \quad -a &= 2 a", "refuted"),
+        (r"L_1: a = a + 1 \\ L_2: \quad -1 = a", "invalid"),
+        (r"a = a + 1 \quad (1) \\ \quad -1 = a", "invalid"),
+        (r"\[ a b = a \] \[ b = a b \]", "refuted"),
+        (r"assume <u, u> = a + 1 < 2, \quad b > 0 ; a \ge 0", "refuted"),
+        (r"6 \, : \, (1 + 2) = 3", "invalid"),
+        (r"a + a = 2 a \text{ simplifies to } 3 a", "invalid"),
+        (r"a + a = 2 a \text{ greater than } 3 a", "invalid"),
+        (r"a = b \quad / 2 \\ \iff a / 2 = b / 2", "invalid"),
+        (r"let f: \R \to \R ; \nabla f(a)^2 = 2 f(a) f'(a)", "invalid"),
+    ],
+)
+def test_a_row_starts_and_ends_where_it_seems_to(lines, expected):
+    assert verdict(NAMES, lines) == expected
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        r"a + a = 2 a \text{.}",
+        r"a + a = 2 a \text{ Q.E.D.}",
+        r"a + a = 2 a \quad \text{log(x) is concave}",
+        r"a + a = 2 a \quad \text{Assumption } 1",
+        r"a + a = 2 a \quad \text{(by linearity)} \quad (*)",
+        r"a + a = 2 a \quad \text{(algebra)} \quad (\text{see above})",
+        r"w: \frac{d}{da} a^2 = 2 a",
+        r"\sum_{\textcolor{red}{i = 1}}^n u_i = u^T \mathbf{1}",
+        r"\left[ \begin{array}{*{20}{c}} a & b \end{array} \right]^T = (a, b)^T",
+        r"\left[ \begin{array}{c@{\;}c} a & b \end{array} \right]^T = (a, b)^T",
+    ],
+)
+def test_ordinary_typing_is_not_taken_for_lost_maths(claim):
+    assert verdict(NAMES, claim) == "proved"

@@ -10,7 +10,16 @@ from itertools import pairwise
 from derivations.notation.errors import NotationError
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.text import vocabulary as v
-from derivations.notation.text.tokens import Token, argument_end, latex, made, partner, set_off, split
+from derivations.notation.text.tokens import (
+    Token,
+    after_a_gap,
+    argument_end,
+    latex,
+    made,
+    partner,
+    set_off,
+    split,
+)
 
 STYLES = v.ACCENTS | v.FONTS
 ARGUMENTS = {r"\frac": 2, r"\binom": 2, **dict.fromkeys(("^", "_", r"\sqrt", r"\begin{array}", *STYLES), 1)}
@@ -47,25 +56,28 @@ def as_printed(tokens: Sequence[Token]) -> list[Token]:
     return kept
 
 
-def without_spanning(tokens: Sequence[Token]) -> list[Token]:
-    r"""Braces that hold a relation and are no argument, as in `{\displaystyle a = b}`, group nothing."""
+def without_idle_braces(tokens: Sequence[Token]) -> list[Token]:
+    r"""Those of `{} + b` and of `{\displaystyle a = b}` group nothing, and would hide how a row starts."""
     kept: list[Token] = []
-    position, owed = 0, 0
+    position, owed, tokens = 0, 0, [*tokens]
     while position < len(tokens):
-        token = tokens[position]
-        end = partner(tokens, position) + 1 if token.text == "{" else position + 1
+        token, end = tokens[position], argument_end(tokens, position)
         inside, following = tokens[position + 1 : end - 1], tokens[end : end + 1]
-        is_a_factor = kept and is_whole(kept) and not token.gap and token.place.line == kept[-1].place.line
-        is_free = not (owed or is_a_factor or sum(each.nesting for each in kept)) and ends_a_row(following)
-        kept += (
-            set_off(kept, v.QUAD, inside) if is_free and split(inside, *v.LINKS)[1] else tokens[position:end]
-        )
+        is_loose = token.text == "{" and not owed and not sum(each.nesting for each in kept)
+        if is_loose and not inside and all(each.text not in SCRIPTS for each in following):
+            tokens[end : end + 1] = after_a_gap(token.gap, following)
+        elif is_loose and split(inside, *v.LINKS)[1] and is_a_whole_row(kept, token, following):
+            kept += set_off(kept, v.QUAD, inside)
+        else:
+            kept += tokens[position:end]
         position, owed = end, ARGUMENTS.get(token.text) or max(0, owed - 1)
     return kept
 
 
-def ends_a_row(following: Sequence[Token]) -> bool:
-    return all(token.text in (".", ",", v.NEW_CHAIN, "for", *v.LINKS) for token in following)
+def is_a_whole_row(before: list[Token], brace: Token, following: Sequence[Token]) -> bool:
+    """Whether no factor stands beside the braces, as the 1 of `1{a > 0}` does."""
+    is_beside = before and is_whole(before) and not brace.gap and brace.place.line == before[-1].place.line
+    return not is_beside and all(each.text in (".", ",", v.NEW_CHAIN, "for", *v.LINKS) for each in following)
 
 
 def must_stay(inside: list[Token], following: Sequence[Token], after_function: bool) -> bool:

@@ -17,6 +17,7 @@ WRAPPER = re.compile(
     r"\\(begin|end)\{(aligned|align|flalign|alignat|alignedat|(IEEE)?eqnarray|split|gather|gathered|multline|equation|displaymath|dmath|subequations)\*?\}"
     r"|\$|\\[\[\]()]|\\nonumber|\\notag"
 )
+CLOSER = re.compile(r"\$|\\[])]|\\end")
 WITH_AN_ARGUMENT = re.compile(r"\\(tag|label|color)|\\begin\{(align(ed)?at|IEEEeqnarray)\*?\}")
 NOTED = {r"\underbrace": "_", r"\overbrace": "^"}
 # Any other colour might hide a term against the page.
@@ -45,10 +46,16 @@ def undecorated(tokens: Sequence[Token]) -> list[Token]:
             left = [relation]
         elif not WRAPPER.fullmatch(token.text) and not is_null_bracket(token):
             left = [token]
-        is_closed = token.text == "$" or bool(left[1:] and split(left, *v.LINKS)[1])  # as a boxed relation is
+        is_boxed = token.text == r"\boxed" and is_a_relation(left)
+        is_closed = is_boxed or (not left and CLOSER.match(token.text))
         kept += set_off(kept, v.QUAD if is_closed else gap, left)
         gap = v.QUAD if is_closed else 0 if left else gap + token.gap
     return kept
+
+
+def is_a_relation(tokens: Sequence[Token]) -> bool:
+    sides, links = split(tokens, *v.LINKS)
+    return bool(links and sides[0])
 
 
 def tags(tokens: Sequence[Token]) -> dict[Place, str]:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from itertools import accumulate, chain
 
+from derivations.notation.errors import NotationError
 from derivations.notation.text import vocabulary as v
 from derivations.notation.text.tokens import Token, argument_end, made, partner, split
 
 INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
 PAIRS = {"<": (r"\langle", ">", r"\rangle"), r"\mid": ("|", r"\mid", "|")}  # a sign that may open a bracket
 GRIDS = (r"\begin{array}", r"\begin{matrix}")
-ALIGNMENT = re.compile(r"[lcr]|\{([lcrLCR|:]|\\\||@\{\}|[pmb]\{[\w.]+\}|\*\{\d+\}\{[lcr|]+\})*\}")
 
 
 def in_usual_form(tokens: Sequence[Token]) -> list[Token]:
@@ -29,8 +29,12 @@ def cells_start(tokens: Sequence[Token], opener: int) -> int:
         return start
     start += 3 * ("".join(each.text for each in tokens[start : start + 3]) in ("[t]", "[b]", "[c]"))
     end = argument_end(tokens, start)
-    aligns = ALIGNMENT.fullmatch("".join(each.text for each in tokens[start:end]))
-    return end if aligns and not tokens[start].gap else start
+    columns = "".join(each.text for each in tokens[start:end])
+    if re.search(r"@\{(?!\})", columns):
+        raise NotationError(
+            "what `@` prints between the columns is not read: put it in the rows", tokens[start].place
+        )
+    return end if columns[:1] in tuple("{lcr") and not tokens[start].gap else start
 
 
 def with_cases(tokens: Sequence[Token]) -> list[Token]:
@@ -53,10 +57,11 @@ def without_grids(tokens: list[Token]) -> list[Token]:
     """A grid of relations only lays them out. With a brace, or beside an arrow, they all hold together."""
     kept = list(tokens)
     for at in reversed(range(len(kept))):
+        start = cells_start(kept, at)
         if kept[at].text not in (*GRIDS, r"\begin{cases}") or not all(map(is_between_claims, kept[:at][-1:])):
             continue
         end = partner(kept, at)
-        inside = kept[cells_start(kept, at) : end]
+        inside = kept[start:end]
         rows = [row for row in split(inside, v.NEW_CHAIN)[0] if row]
         is_a_side = any(each.text in v.CONNECTIVES for each in (*kept[:at][-1:], *kept[end + 1 : end + 2]))
         if kept[at].text in GRIDS and split(inside, *v.VERBS)[1] and not is_a_side:
@@ -146,7 +151,10 @@ def with_brackets(tokens: list[Token]) -> list[Token]:
             (inside, *_), marks = split(kept[at + 1 :], end, *v.VERBS)
             depths = [*accumulate(each.nesting for each in inside)]
             if marks and marks[0].text == end and depths[-1:] == [0] and min(depths) == 0:
-                kept[at], kept[at + 1 + len(inside)] = made(opener, token), made(closer, marks[0])
+                kept[at], kept[at + 1 + len(inside)] = (
+                    made(opener, token)._replace(unprinted_gap=token.gap),
+                    made(closer, marks[0]),
+                )
                 has_angles |= token.text == "<"
     return kept
 
@@ -154,8 +162,12 @@ def with_brackets(tokens: list[Token]) -> list[Token]:
 def is_a_multiple(tokens: list[Token], at: int) -> bool:
     """As the `2 <u, v>` of `<u, u> + 2 <u, v>` is: a term of its own, that holds a pair."""
     is_a_term = at > 1 and tokens[at - 1].is_number and tokens[at - 2].text in ("+", "-")
-    is_a_pair = bool(split(split(tokens[at + 1 :], ">")[0][0], ",")[1])
-    return tokens[at].text == "<" and is_a_term and is_a_pair
+    (inside, *rest), _ = split(tokens[at + 1 :], ">")
+    ends_its_term = all(
+        token.text in ("+", "-", v.NEW_CHAIN, *v.LINKS) for run in rest[:1] for token in run[:1]
+    )
+    is_a_pair = bool(split(inside, ",")[1]) and not any(token.gap for token in inside)
+    return tokens[at].text == "<" and is_a_term and is_a_pair and ends_its_term
 
 
 def with_dots_apart(tokens: list[Token]) -> list[Token]:

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 
 from derivations.notation.errors import MAX_BLOCK, NotationError, Place
 from derivations.notation.readings import Form, TwoReadingsError
-from derivations.notation.text.braces import without_spanning
+from derivations.notation.text.braces import without_idle_braces
 from derivations.notation.text.decorations import WRAPPER, tags, undecorated
 from derivations.notation.text.fences import Fence
 from derivations.notation.text.macros import Macro
@@ -79,7 +79,7 @@ def read_lines(block: Fence) -> list[Line]:
 
 def unwrap(line: Line) -> None:
     """Leaves a statement its formula alone, and puts the words that stood in it among its remarks."""
-    tokens, tagged = without_spanning(undecorated(line.tokens)), tags(line.tokens)
+    tokens, tagged = without_idle_braces(undecorated(line.tokens)), tags(line.tokens)
     if line.keyword in ("assume", "show", "refute"):
         tokens = with_ranges(tokens)
     provisos: dict[Place, str] = {}

@@ -41,6 +41,7 @@ def without_provisos(tokens: list[Token]) -> Provisos:
         elif label := opening_label(row):
             found.remarks.update(dict.fromkeys((link.place for link in links(row)[:1]), f"${latex(label)}$"))
             row = row[len(label) + 1 :]
+            found.tokens[-1:] = [marker._replace(words=latex(label)) for marker in found.tokens[-1:]]
         row, words, maths = parted(row)
         if words and IF.fullmatch(words.words):
             suppose(found, maths, [link for link in links(row) if link.place.line == words.place.line])
@@ -78,13 +79,15 @@ def opening_condition(row: list[Token]) -> tuple[list[Token], list[Token]] | Non
 
 
 def opening_label(row: list[Token]) -> list[Token]:
-    """A capital and a colon, such as `L_1:`, may open a row. With no space after it, `a : b` may divide."""
+    """A name and a colon, such as `L_1:`, may open a row. Spaced evenly, `a : b` may divide."""
     (label, *rest), colons = split(row, ":")
     if len(colons) != 1 or not is_plain(label) or not links(row):
         return []
-    is_capital = any(token.text.isupper() for token in label)
-    is_set_off = any(token.gap or token.text == "&" for token in rest[0][:1])
-    return label if is_capital or (is_set_off and not is_plain(split(rest[0], *v.LINKS)[0][0])) else []
+    is_a_label = any(token.text.isupper() or token.text == "_" for token in label)
+    first = rest[0][0] if rest[0] else colons[0]
+    has_a_space = colons[0].is_tight and not colons[0].gap and (first.gap or not first.is_tight)
+    is_set_off = has_a_space or first.stands_apart or first.text == "&"
+    return label if is_a_label or (is_set_off and not is_plain(split(rest[0], *v.LINKS)[0][0])) else []
 
 
 def is_plain(tokens: list[Token]) -> bool:

@@ -30,7 +30,7 @@ NAME_IN_WORDS = re.compile(r" *\[?(\\?#|[^\W\d_])([^\W_]|[ .'~#-]|\\[ ,;#_])*\]?
 CONJUNCTION = any_of(
     "if iff for when whenever where while unless except provided given with assuming as_long otherwise else "
     "only at on subject such s.t so hence thus then therefore implies i.e and or is not plus minus times "
-    "over squared cubed up_to a.s"
+    "over squared up_to a.s"
 )
 VERB = any_of(
     "are was has have had does do did can cannot may might must need will would should holds admits implies "
@@ -56,13 +56,15 @@ MOVE = any_of(
     "remov* rearrang* reorder* rewrit* writ* swap* exchang* interchang* split* pull* move moving take taking "
     "plug* substitut* complet* distribut* differentiat* derivative* gradient* transpos* telescop*"
 )
-CONSEQUENCE = any_of("which whence so hence thus then therefore equal* get give* obtain yield* result*")
+CONSEQUENCE = any_of(
+    "which whence so hence thus then therefore equal* get give* obtain yield* result* "
+    "namely simplif*_to reduc*_to lead*_to"
+)
 
 LEADERS = "by since because as use using from recall of and with substitut*"
 RELATION = r"[=<>≤≥≠]|\\(leq?|geq?|neq?|in)\b"
 CARRIES_ON = pattern(
     r"[\s(\[]*([-+−=<>≤≥*/·×\d!']|\\%)",  # an operation
-    r"\s*([–—]\s*($|\$)|[a-z]+\()",  # a dash for a minus, or a call
     r"\W*(divided|multiplied|scaled|raised|rounded) (by|to|up|down)\b",  # the same, in words
     r"[\s(]*\$\s*([+=<>/^]|\\(neq?|leq?|geq?|cdot|times)\b)",  # the same, between dollars
     rf"(?!.*({RELATION}))[\s(]*(\$[^$]*\$|\\\(.*\\\))\W*$",  # an expression alone
@@ -85,6 +87,7 @@ SUPPOSES = pattern(
     rf"(\b(for|at|setting)|{KIND}) (\$|[b-z0-9]\b|a\W*$)",  # for x, positive x
     rf"(\$|\b[b-z]) (non-)?{KIND}",  # x positive
 )
+PLAIN_REASONS = (LEADS_IN, NAMES_A_REASON, NARROWS, JUSTIFIES)
 
 
 def could_change_the_claim(remark: str) -> bool:
@@ -116,6 +119,7 @@ def without_reasons(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]
     kept: list[Token] = []
     reasons: dict[Place, list[Token]] = {}
     reason: list[Token] | None = None
+    close: list[list[Token]] = []  # the reasons that no space sets off
     depth = 0
     for position, token in enumerate(tokens):
         if reason and (token.text in (NEW_CHAIN, "for") or token.place.line > reason[0].place.line):
@@ -123,7 +127,7 @@ def without_reasons(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]
         if reason is None and depth <= 0 and starts_a_reason(kept, tokens[position : position + 2]):
             reason = reasons[token.place] = []
             check_not_a_unit(kept[-1], token)
-            check_not_a_factor(kept[-1], token)
+            close += [reason] * (token.text == PROSE and not token.stands_apart and kept[-1].text != "&")
             kept = without_stop(kept)
         if reason is None and is_a_heading(kept, token):
             reasons[token.place] = [token]
@@ -133,6 +137,8 @@ def without_reasons(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]
             depth += token.nesting
         else:
             reason.append(token)
+    for each in close:
+        check_not_a_factor(each)
     return kept, {place: as_prose(reason) for place, reason in reasons.items()}
 
 
@@ -151,11 +157,15 @@ def check_not_a_unit(before: Token, words: Token) -> None:
         )
 
 
-def check_not_a_factor(before: Token, words: Token) -> None:
-    r"""With no word but a function's name, as in `a \text{ ÷ } b` and `a \text{ sin b}`, it is maths."""
-    spelt = {*re.findall(rf"[^\W\d_]{{2,}}|{v.IDEOGRAPH}", words.words)} - {*v.FUNCTIONS.values()}
-    if words.text == PROSE and not (spelt or words.stands_apart or before.text == "&"):
-        raise TwoReadingsError(Form.WORDS, words.place, f"# {words.words.strip()}", words.words.strip())
+def check_not_a_factor(reason: list[Token]) -> None:
+    r"""Close to a formula, `\text{ ÷ }` and `\text{ sin b}` are more of it, and `\text{ sec } b` may be."""
+    words, *rest = without_stop(reason)
+    text = words.words.strip(" .,;:。，✓□∎")
+    if not text or text.startswith(("(", "[")) or any(each.search(text) for each in PLAIN_REASONS):
+        return
+    spelt = {*re.findall(rf"[^\W\d_](?:\.?[^\W\d_])+|{v.IDEOGRAPH}", text)} - {*v.FUNCTIONS.values()}
+    if not spelt or (rest and not any(map(is_words, rest)) and not is_a_pointer(rest)):
+        raise TwoReadingsError(Form.WORDS, words.place, f"# {text}", rf"\quad \text{{{text}}}")
 
 
 def tag_as_remark(tokens: Sequence[Token]) -> dict[Place, str]:
@@ -225,8 +235,12 @@ def check_has_ended(rest: list[Token]) -> None:
 
 
 def is_a_pointer(tokens: list[Token]) -> bool:
-    """The number of an equation, in brackets."""
-    return [token.is_number or token.text for token in tokens] == ["(", True, ")"]
+    """The number or the mark of an equation, such as (3) or (*), or the bracket that opens more words."""
+    inside = tokens[1:-1]
+    if tokens[0].text != "(" or (tokens[1:] and tokens[-1].text != ")"):
+        return False
+    is_a_mark = tokens[0].stands_apart and not split(inside, "+", "-", "/", *LINKS)[1]
+    return is_a_mark or all(token.is_number for token in inside)
 
 
 def carries_on(words: str, maths: list[Token]) -> bool:
@@ -240,12 +254,9 @@ def carries_on(words: str, maths: list[Token]) -> bool:
     ):
         return True
     links = [at for at, token in enumerate(maths) if token.text in LINKS]
-    if not links:  # one unknown word may be an operation, as sec is
-        is_known = any(each.search(words) for each in (LEADS_IN, NAMES_A_REASON, NARROWS, JUSTIFIES))
-        return len(words.split()) == 1 and words.strip().isalpha() and not is_known
-    head = maths[: max(links)]
+    head = maths[: max(links, default=0)]
     has_ended = any(token.stands_apart for token in head[1:]) or sum(token.nesting for token in head) < 0
-    return has_ended or not LEADS_IN.search(words)
+    return bool(links) and (has_ended or not LEADS_IN.search(words))
 
 
 def is_words(token: Token) -> bool:

@@ -14,7 +14,7 @@ from derivations.notation.text import vocabulary as v
 from derivations.notation.text.braces import is_one_operator, is_whole
 from derivations.notation.text.provisos import IF
 from derivations.notation.text.remarks import without_reasons, without_stop
-from derivations.notation.text.tokens import PROSE, Token, latex, made, split
+from derivations.notation.text.tokens import PROSE, Token, first_printed, latex, made, split
 from derivations.notation.text.vocabulary import LINKS, NEW_CHAIN
 
 CARRY_ON = (*LINKS, *v.TIMES, *v.ON_EVENTS, "for", ",", ".", *v.OUT_OF_REACH)
@@ -82,7 +82,7 @@ def joined(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]:
     has_bare_sides = False  # whether the display starts with a left side on a row of its own
     follows_a_word = False  # such as "so", after which not even a sign carries on
     for marker, row in rows(tokens):
-        row = without_number(row)
+        row = without_numbers(row)
         cells = without_gaps(without_stop(row))
         follows_a_word |= bool(marker and marker.words)
         if marker and kept and cells and follows_a_word and cells[0].text not in LINKS:
@@ -93,26 +93,35 @@ def joined(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]:
             kept.append(marker)
         elif marker and kept and cells:
             check_carrying_on(kept, above, row)
-            if starts_a_chain(kept[-1], cells[0]) and not relates(cells) and not has_bare_sides:
+            if starts_a_chain(kept[-1], first_printed(cells)) and not relates(cells) and not has_bare_sides:
                 check_not_a_factor(above, cells)
-            kept += [marker] * starts_a_chain(kept[-1], cells[0])
+            kept += [marker] * starts_a_chain(kept[-1], first_printed(cells))
         has_bare_sides |= bool(cells) and not kept and not relates(cells)
         kept += cells
         above, follows_a_word = (row, False) if cells else (above, follows_a_word)
     return kept, reasons
 
 
-def without_number(row: list[Token]) -> list[Token]:
-    r"""The `\quad (3)` or the `\textcircled{3}` that ends an equation numbers it."""
-    match row:
-        case [*formula, Token(text=r"\textcircled") as mark, _, number, Token(text="}")] if formula:
-            is_apart = mark.stands_apart or formula[-1].text == "&"
-        case [*formula, Token(text="(") as mark, number, Token(text=")")]:
-            is_apart = "quad" in mark.shown
-        case _:
-            return row
-    kept = without_stop(formula)
-    return kept if is_apart and number.is_number and kept and kept[-1].ends_operand and relates(kept) else row
+def without_numbers(row: list[Token]) -> list[Token]:
+    r"""A `\quad (3)` or a `\textcircled{3}` after a relation numbers it. At the end, it counts as a stop."""
+    for at in reversed(range(1, len(row))):
+        if not (length := length_of_number(row[at - 1 : at + 4])):
+            continue
+        formula, rest = without_stop(row[:at]), row[at + length :]
+        following = [token.text for token in rest if token.text != "&"][:1]
+        if formula and formula[-1].ends_operand and relates(formula) and {*following} <= {*LINKS}:
+            row = [*formula, *(rest if following else [made(".", row[at])])]
+    return row
+
+
+def length_of_number(tokens: list[Token]) -> int:
+    """That of the one which follows the first token, if any does."""
+    match tokens:
+        case [before, Token(text=r"\textcircled") as mark, _, number, Token(text="}"), *_]:
+            return 4 * (number.is_number and (mark.stands_apart or before.text == "&"))
+        case [_, Token(text="(") as mark, number, Token(text=")"), *_]:
+            return 3 * (number.is_number and "quad" in mark.shown)
+    return 0
 
 
 def outside_grids(tokens: list[Token]) -> Iterator[tuple[Token, bool]]:
@@ -137,7 +146,7 @@ def rows(tokens: list[Token]) -> Iterator[tuple[Token | None, list[Token]]]:
 def is_aligned(row: list[Token], first: str = "") -> bool:
     """Whether it has a left side, which may have to start so, and then `&=` or `=&`."""
     (left, *rest), marks = split(row, "&", *v.VERBS)
-    has_left_side = bool(left) and first in ("", left[0].text) and not left[0].stands_apart
+    has_left_side = bool(left) and first in ("", left[0].text)
     return has_left_side and {mark.text == "&" for mark in marks[:2]} == {True, False} and not rest[0]
 
 
@@ -200,11 +209,15 @@ def without_gaps(row: list[Token]) -> list[Token]:
             gap += 1
             continue
         is_apart = is_outside and (gap or token.stands_apart) and kept and is_whole(kept)
-        is_far = is_apart and (gap > 1 or "qquad" in token.shown) and token.place.line == kept[-1].place.line
+        is_far = (
+            is_apart
+            and (gap > 1 or "qquad" in token.shown or token.text == "/")
+            and token.place.line == kept[-1].place.line
+        )
         if is_far and token.text in ("+", "-", *v.TIMES):  # it may be a note of what is done to both sides
             rest = latex([token._replace(shown=token.text), *row[position + 1 :]])
             raise TwoReadingsError(Form.ROWS, token.place, f"... {rest}", f"# {rest}")
-        if is_apart and token.text not in CARRY_ON and token.nesting >= 0:
+        if is_apart and first_printed(row[position:]).text not in CARRY_ON and token.nesting >= 0:
             kept += parting(kept, row[position:])
         kept.append(token)
         gap = 0
@@ -212,11 +225,11 @@ def without_gaps(row: list[Token]) -> list[Token]:
 
 
 def parting(before: list[Token], after: list[Token]) -> list[Token]:
-    first = after[0]
+    first = first_printed(after)
     if first.text == r"\forall":
         raise NotationError(r"write this as `for i \in 1..n`", first.place)
     both_relate = relates(before) and relates(after)
-    is_indented = first.place.line > before[-1].place.line and not first.unprinted_gap  # and not boxed
+    is_indented = first.place.line > before[-1].place.line and not (first.text == "-" and first.unprinted_gap)
     if first.text in ("+", "-") and (not both_relate or is_indented):
         return []
     if first.text in ("+", "-") or not both_relate:

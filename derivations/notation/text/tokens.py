@@ -66,11 +66,19 @@ def width(spaces: str) -> int:
     return sum(v.WIDTHS.get(space[0], 0) for space in v.SPACING.finditer(spaces))
 
 
+def after_a_gap(gap: int, tokens: Sequence[Token]) -> list[Token]:
+    return [*(first._replace(unprinted_gap=first.unprinted_gap + gap) for first in tokens[:1]), *tokens[1:]]
+
+
 def set_off(before: Sequence[Token], gap: int, tokens: Sequence[Token]) -> list[Token]:
     """What is dropped between two operands leaves its space, or two formulas would make a product."""
-    if not (gap and before and tokens and before[-1].ends_operand):
-        return [*tokens]
-    return [tokens[0]._replace(unprinted_gap=tokens[0].unprinted_gap + gap), *tokens[1:]]
+    is_between = gap and before and before[-1].ends_operand and all(each.nesting >= 0 for each in tokens[:1])
+    return after_a_gap(gap, tokens) if is_between else [*tokens]
+
+
+def first_printed(tokens: Sequence[Token]) -> Token:
+    """Past any braces, which a colour or a box leaves too."""
+    return next((token for token in tokens if token.text != "{"), tokens[0])
 
 
 def made(text: str, at: Token) -> Token:

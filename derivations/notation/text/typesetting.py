@@ -35,6 +35,7 @@ SPACES = {
     rf"{SPACE}\{{{THIN}\s*\}}|{SKIP}{THIN}|\\h?phantom\s*\{{[.,]\}}": r"\\, ",
     rf"\\(hfill|eqno|enskip){END}|{SKIP}{UNIT}": r"\\quad ",
     rf"{SPACE}\{{{UNIT}\s*\}}|\\h?phantom\s*{GROUP}": r"\\quad ",
+    r"\\text\s*\{ {4,}\}": r"\\quad ",
     rf"\\space{END}": r"\\ ",
     rf"\\(newline|cr){END}": r"\\\\ ",
 }

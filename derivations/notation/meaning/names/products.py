@@ -121,6 +121,8 @@ def applied(known: Known, head: s.Node, after: list[s.Node]) -> Applied | None:
     centre = chance.probability(known, head, brackets) or call(known, head, brackets)
     centre = centre or chance.indicator(known, head, brackets)
     centre = centre or pointwise(known, head, brackets) or slopes.at_arguments(known, head, brackets)
+    if centre and isinstance(head, s.Gradient) and head.order == 1 and isinstance(following, s.Power):
+        known.trace.doubt(Form.LONG_DERIVATIVE, head.place, r"(\nabla f(a))^2", r"\nabla_a (f(a)^2)")
     if centre:
         return Applied(around(known, following, centre))
     is_function = (
