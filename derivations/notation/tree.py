@@ -16,15 +16,10 @@ from derivations.notation.errors import MAX_DEPTH, MAX_SIZE, LimitError
 
 Rational = int | Fraction
 Axis = tuple["Expr", "Expr"]  # the first and last values of an index
+NO_NAMES = frozenset[str]()
 
 
-class Shared(type):
-    """Equal nodes are usually one object, which makes them quick to build and to compare."""
-
-    __call__ = lru_cache(maxsize=30_000, typed=True)(type.__call__)
-
-
-class Expr(metaclass=Shared):
+class Expr:
     """An immutable node, which knows its `parts` and the names that are `free` in it."""
 
     fields: tuple[Any, ...]
@@ -33,26 +28,39 @@ class Expr(metaclass=Shared):
     size: int
     depth: int
     digest: int
+    set_fields: Callable[..., None]
+
+    # Equal nodes are usually one object, which makes them quick to build and to compare.
+    # A metaclass could see to that too, but it would slow every `isinstance` and `match`.
+    @lru_cache(maxsize=30_000, typed=True)
+    def __new__(cls, *given: Any, **named: Any) -> Self:
+        self = object.__new__(cls)
+        self.set_fields(*given, **named)
+        return self
 
     def __post_init__(self) -> None:
         fields = tuple(vars(self).values())
-        parts: list[Expr] = []
+        parts: tuple[Expr, ...] = ()
         for field in fields:
             if isinstance(field, Expr):
-                parts.append(field)
+                parts += (field,)
             elif holds_nodes(field):
                 parts += field
-        free, size, depth = frozenset[str](), 1, 1
+        free, size, depth = NO_NAMES, 1, 1
         for part in parts:
-            free, size, depth = free | part.free, size + part.size, max(depth, part.depth + 1)
+            size += part.size
+            if part.depth >= depth:
+                depth = part.depth + 1
+            if not part.free <= free:  # sets are large, so a node shares that of a part where it can
+                free = part.free if free <= part.free else free | part.free
         if size > MAX_SIZE or depth > MAX_DEPTH:
             raise LimitError(f"an expression passes the limit of {MAX_SIZE:,} nodes or {MAX_DEPTH} levels")
-        if isinstance(self, Symbol | Applied):
+        if isinstance(self, (Symbol, Applied)):
             free |= {self.name}
         elif isinstance(self, Lambda):
             free = free.difference(self.names)
         digest = hash((type(self), fields))
-        vars(self).update(fields=fields, parts=tuple(parts), free=free, size=size, depth=depth, digest=digest)
+        vars(self).update(fields=fields, parts=parts, free=free, size=size, depth=depth, digest=digest)
 
     def __hash__(self) -> int:
         return self.digest
@@ -81,7 +89,7 @@ class Expr(metaclass=Shared):
         return Add((self, -lift(other)))
 
     def __neg__(self) -> "Expr":
-        return Mul((Number(-1), self))
+        return Mul((MINUS_ONE, self))
 
     def __mul__(self, other: "Expr | Rational") -> "Expr":
         return Mul((self, lift(other)))
@@ -99,7 +107,10 @@ def holds_nodes(field: Any) -> bool:
 
 @dataclass_transform(frozen_default=True, eq_default=False)
 def node(cls: type[Any]) -> Any:
-    return dataclass(frozen=True, eq=False)(cls)
+    """A dataclass whose fields are set once, by `Expr.__new__`, and not again each time that it is shared."""
+    cls.set_fields = dataclass(frozen=True, eq=False)(cls).__init__
+    del cls.__init__
+    return cls
 
 
 @node
@@ -109,6 +120,7 @@ class Lambda(Expr):
     names: tuple[str, ...]
     body: Expr
 
+    @lru_cache(maxsize=10_000)  # noqa: B019
     def __call__(self, *values: Expr) -> Expr:
         return substitute(self.body, dict(zip(self.names, values, strict=True)))
 
@@ -364,7 +376,7 @@ class Derivative(Expr):
     point: Lambda
 
 
-ZERO, ONE = Number(0), Number(1)
+ZERO, ONE, MINUS_ONE = Number(0), Number(1), Number(-1)
 OUTCOMES: Axis = (ONE, Symbol("Ω", (), True))  # the first `random` line declares Ω, as a size
 
 
@@ -390,7 +402,8 @@ def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:
         renamed = {name: fresh(name) for name in captured}
         names = tuple(renamed.get(name, name) for name in expr.names)
         return Lambda(names, substitute(rename(expr.body, renamed), values))
-    expr = expr.map(lambda part: substitute(part, values))
+    if expr.parts:
+        expr = expr.map(lambda part: substitute(part, values))
     if isinstance(expr, Symbol) and expr.name in values:
         value = values[expr.name]
         return value(*expr.indices) if isinstance(value, Lambda) else value

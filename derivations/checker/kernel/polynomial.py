@@ -14,6 +14,7 @@ from derivations.notation.errors import MAX_BITS, Budget, LimitError
 from derivations.notation.tree import Rational
 
 MAX_SPLITS = 10  # of one term into partial fractions
+REDUCIBLE = {t.Number, t.Add, t.Abs, t.Sin, t.Delta, t.Indicator}  # atoms whose powers `Ring.term` rewrites
 
 
 class Atom(str):
@@ -42,6 +43,8 @@ def atom(tree: t.Expr, inside: Poly | None = None) -> Atom:
 
 
 def exact(value: Rational) -> Rational:
+    if type(value) is int and value.bit_length() <= MAX_BITS:
+        return value
     if max(value.numerator.bit_length(), value.denominator.bit_length()) > MAX_BITS:
         raise LimitError(f"a number passes the limit of {MAX_BITS:,} bits")
     return value.numerator if value.denominator == 1 else value
@@ -112,6 +115,8 @@ class Ring:
         A sum that was kept as one atom is multiplied out once its power is 1 or more.
         """
         for base, power in powers.items():
+            if type(base.tree) not in REDUCIBLE:
+                continue
             period = 2 if isinstance(base.tree, t.Abs | t.Sin) else 1
             whole = power // period * period  # the part of the power that can be written in another way
             if isinstance(base.tree, t.Delta | t.Indicator) and power not in (0, 1):
@@ -129,7 +134,7 @@ class Ring:
                 self.budget.spend()
                 return add(*(self.term(merge(powers.items(), by), coefficient * c) for by, c in parts))
         monomial = tuple(sorted((base, exact(power)) for base, power in powers.items() if power))
-        return scale({monomial: 1}, coefficient)
+        return {monomial: exact(coefficient)} if coefficient else {}
 
     def times(self, left: Poly, right: Poly) -> Poly:
         self.budget.spend(len(left) * len(right))

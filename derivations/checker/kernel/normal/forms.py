@@ -45,11 +45,11 @@ class Forms(Ring, ABC):
         """The normal form, found afresh."""
 
     def normal(self, expr: t.Expr) -> Poly:
-        if expr not in self._forms:
+        if (form := self._forms.get(expr)) is None:
             self.budget.spend()
             form = self.rewrite(expr)
-            self._forms[expr] = form if isinstance(form, MappingProxyType) else MappingProxyType(form)
-        return self._forms[expr]
+            self._forms[expr] = form = form if isinstance(form, MappingProxyType) else MappingProxyType(form)
+        return form
 
     def simple(self, expr: t.Expr) -> t.Expr:
         """The normal form, as a tree."""
