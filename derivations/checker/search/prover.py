@@ -31,7 +31,7 @@ from derivations.checker.search.direct import (
     surroundings,
 )
 from derivations.checker.search.equations import equations
-from derivations.checker.search.guide import is_false
+from derivations.checker.search.guide import is_false, plain_bounds
 from derivations.checker.search.laws.optima import (
     against_the_best,
     at_the_edges,
@@ -136,6 +136,8 @@ def with_conditions(
 def search(context: Context, claim: Claim) -> Theorem | None:
     if is_false(context, claim):
         return None
+    if theorem := as_a_side_condition(context, claim):
+        return theorem
     budget, unfinished = context.budget, list[Prover]()
     if trees.is_from_a_law(claim):  # this soon ends by itself, so it need not take turns
         same_order = partial(by_uniqueness if claim.sign == "=" else by_same_order, then=on_whole_matrices)
@@ -159,6 +161,14 @@ def search(context: Context, claim: Claim) -> Theorem | None:
     return lemmas.first_of(
         within(budget.left // 3, way, context, claim) for way in [*unfinished, last_resort]
     )
+
+
+def as_a_side_condition(context: Context, claim: Claim) -> Theorem | None:
+    """Most of what a `use` owes is a bound on an index, or is a hypothesis here too."""
+    form = context.simple(claim.gap)
+    if trees.is_about_indices(form):
+        return within(FIRST_TURN, context.guide.side_condition, context, claim)
+    return lemmas.by_one_of(context, claim, plain_bounds(context, form)) if claim.sign in ">≥" else None
 
 
 def within(steps: int, way: Prover, context: Context, claim: Claim) -> Theorem | None:
