@@ -15,7 +15,7 @@ from itertools import product
 from derivations.checker.kernel import integrals, rules
 from derivations.checker.kernel.context import Context, Theorem
 from derivations.checker.kernel.keys import key
-from derivations.checker.kernel.polynomial import tree_of, value_of
+from derivations.checker.kernel.polynomial import Poly, tree_of, value_of
 from derivations.checker.kernel.wellformed import UndefinedError
 from derivations.checker.search import lemmas, primitives, signs, sums, trees
 from derivations.checker.search.labels import made_linear
@@ -86,9 +86,10 @@ class Guide:
 
     def recall(self, context: Context, claim: Claim, expr: t.Expr) -> Theorem | None:
         """What was proved of a form as written may be hard to prove again once it is multiplied out."""
-        for outer in context.lineage:
+        text = key(expr)
+        for proved in filter(None, (guide_of(outer).proved.get(outer) for outer in context.lineage)):
             for sign in (claim.sign, ">"):
-                _, earlier = guide_of(outer).proved.get(outer, {}).get((key(expr), sign), (None, None))
+                _, earlier = proved.get((text, sign), (None, None))
                 if earlier and earlier.claim == claim:
                     return earlier
                 settle = lemmas.by_arithmetic if sign == "≠" else rules.algebra
@@ -196,6 +197,8 @@ class Guide:
         known += lemmas.relevant(limits, t.Add(tuple(trees.sizes(*sight))))
         if not known and isinstance(expr, t.Symbol):
             return None
+        if claim.sign in ">≠" and may_vanish(context.normal(expr), sight[2:]) and self.points.points(context):
+            return None
         if theorem := lemmas.by_arithmetic(context, claim, known):
             return theorem
         more = signs.of_totals(context, sight[:2], self.side_condition)
@@ -266,6 +269,16 @@ def plain_bounds(context: Context, expr: t.Expr) -> Iterator[Theorem]:
             is_plain = claim.free <= expr.free and not trees.has_conditions(claim)
         instances = lemmas.instances(context, fact, trees.subscripts(expr)) if is_plain else ()
         yield from (each for each in instances if lemmas.form(context, each))
+
+
+def may_vanish(poly: Poly, known: Sequence[t.Expr]) -> bool:
+    """Whether it is a polynomial with no constant term, in entries of which nothing is known.
+
+    Were they all 0, so would it be, but a sample point seldom shows that.
+    """
+    powers = [(base.tree, power) for monomial in poly for base, power in monomial]
+    is_plain = all(isinstance(each, t.Symbol) and not each.integer and power > 0 for each, power in powers)
+    return is_plain and () not in poly and {each for each, _ in powers}.isdisjoint(trees.visible(*known))
 
 
 def may_bear_on(context: Context, expr: t.Expr, fact: Claim) -> bool:

@@ -112,14 +112,13 @@ def relevant(facts: Sequence[Theorem], expr: t.Expr) -> list[Theorem]:
     """The facts that are linked to an expression by shared names. Sizes alone do not link to the rest."""
     names, chosen, before = set(expr.free), set[Theorem](), -1
     only_indices = trees.is_about_indices(expr)
+    named = [(fact, fact.claim.free, trees.value_names(fact.claim)) for fact in facts]
     while len(chosen) > before:
         before = len(chosen)
-        for fact in facts:
-            values = trees.value_names(fact.claim)
-            linked = not fact.claim.free or not names.isdisjoint(values or fact.claim.free)
-            if linked and not (values and only_indices):
+        for fact, free, values in named:
+            if not (values and only_indices) and (not free or not names.isdisjoint(values or free)):
                 chosen.add(fact)
-                names |= fact.claim.free
+                names |= free
     return [fact for fact in facts if fact in chosen]
 
 
