@@ -418,9 +418,10 @@ def rename(expr: Expr, names: Mapping[str, str]) -> Expr:
     """Change free names to fresh ones."""
     if expr.free.isdisjoint(names):
         return expr
-    expr = expr.map(lambda part: rename(part, {old: new for old, new in names.items() if old in expr.free}))
-    if isinstance(expr, Symbol | Applied):
-        return replace(expr, name=names.get(expr.name, expr.name))
+    names = {old: new for old, new in names.items() if old in expr.free}
+    expr = expr.map(lambda part: rename(part, names))
+    if isinstance(expr, Symbol | Applied) and expr.name in names:
+        return replace(expr, name=names[expr.name])
     return expr
 
 
@@ -445,6 +446,7 @@ def is_presumed(whole: Integral) -> bool:
     return any(isinstance(each, Applied) for each in holding(whole.term.names[0], whole.term.body))
 
 
+@lru_cache(maxsize=1024)
 def presumes(expr: Expr) -> bool:
     return any(isinstance(each, Integral) and is_presumed(each) for each in walk(expr))
 

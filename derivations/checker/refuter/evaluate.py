@@ -16,7 +16,13 @@ from typing import Any
 
 from derivations.checker.refuter.chance import DRAWS, OUT_OF_RANGE, SPACE, Cell, Draws, Outcome, Space
 from derivations.checker.refuter.means import mean
-from derivations.checker.refuter.patterns import is_sum_of_squares, listing, subscripted, uses
+from derivations.checker.refuter.patterns import (
+    is_sum_of_squares,
+    listing,
+    moves_an_integrand,
+    subscripted,
+    uses,
+)
 from derivations.checker.refuter.values import duals, integrals, matrices
 from derivations.checker.refuter.values.arithmetic import ELEMENTARY, Arithmetic
 from derivations.checker.refuter.values.numbers import (
@@ -141,9 +147,7 @@ class Evaluator(Arithmetic):
         return at({(index,): self.value(body, {**bound, name: index}) for index in inputs}, slopes)
 
     def derivative(self, expr: t.Derivative, bound: Bound) -> Value:
-        (name,) = expr.function.names
-        moving = t.holding(name, expr.function.body)
-        if any(isinstance(each, t.Integral) and name in each.term.free for each in moving):
+        if moves_an_integrand(expr.function):
             raise UnsureError  # the derivative may not pass under it
         component = tuple(self.whole(index, bound) for index in expr.component)
         centre: dict[tuple[int, ...], Value] = {}
@@ -177,12 +181,14 @@ class Evaluator(Arithmetic):
 
     def raised(self, expr: t.Power, bound: Bound) -> Value:
         base, exponent = expr.base, self.part(expr.exponent, bound)
-        if base == ROOT_PI and type(exponent) is int and abs(exponent) <= MAX_DIMENSIONS:
-            return times_root_pi(1, exponent)
-        is_even = type(exponent) is int and exponent % 2 == 0
-        if is_even and isinstance(base, t.Root) and base.degree == 2 and is_sum_of_squares(base.body):
-            base, exponent = base.body, exponent // 2  # so the square of a norm stays exact, or a polynomial
-        return self.power(self.part(base, bound), exponent)
+        if type(exponent) is not int:
+            return self.power(self.part(base, bound), exponent)
+        if isinstance(base, t.Root) and base.degree == 2:
+            if base == ROOT_PI and abs(exponent) <= MAX_DIMENSIONS:
+                return times_root_pi(1, exponent)
+            if exponent % 2 == 0 and is_sum_of_squares(base.body):  # so the square of a norm stays exact
+                base, exponent = base.body, exponent // 2
+        return self.whole_power(self.part(base, bound), exponent)
 
     def rooted(self, expr: t.Root, bound: Bound) -> Value:
         value = self.part(expr.body, bound)

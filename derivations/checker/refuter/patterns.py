@@ -13,6 +13,13 @@ def is_sum_of_squares(expr: t.Expr) -> bool:
 
 
 @lru_cache(maxsize=1024)
+def moves_an_integrand(function: t.Lambda) -> bool:
+    (name,) = function.names
+    moving = t.holding(name, function.body)
+    return any(isinstance(each, t.Integral) and name in each.term.free for each in moving)
+
+
+@lru_cache(maxsize=1024)
 def subscripted(expr: t.Expr, name: str) -> frozenset[str] | None:
     """The arrays that the index subscripts, or None if it does anything else but meet a range's guard."""
     if name not in expr.free:
