@@ -30,11 +30,8 @@ class Expr:
     digest: int
     set_fields: Callable[..., None]
 
-    # Equal nodes are usually one object, which makes them quick to build and to compare.
-    # A metaclass could see to that too, but it would slow every `isinstance` and `match`.
-    @lru_cache(maxsize=30_000, typed=True)
     def __new__(cls, *given: Any, **named: Any) -> Self:
-        self = object.__new__(cls)
+        self = super().__new__(cls)
         self.set_fields(*given, **named)
         return self
 
@@ -105,9 +102,15 @@ def holds_nodes(field: Any) -> bool:
     return type(field) is tuple and bool(field) and isinstance(field[0], Expr)
 
 
+# Equal nodes are usually one object, which makes them quick to build and to compare.
+# A metaclass could see to that too, but it would slow every `isinstance` and `match`.
+shared = lru_cache(maxsize=30_000, typed=True)(Expr.__new__)
+
+
 @dataclass_transform(frozen_default=True, eq_default=False)
-def node(cls: type[Any]) -> Any:
+def node(cls: Any) -> Any:
     """A dataclass whose fields are set once, by `Expr.__new__`, and not again each time that it is shared."""
+    cls.__new__ = staticmethod(shared)
     cls.set_fields = dataclass(frozen=True, eq=False)(cls).__init__
     del cls.__init__
     return cls

@@ -62,7 +62,7 @@ class Evaluator(Arithmetic):
 
     def whole(self, expr: t.Expr, bound: Bound) -> Any:
         """The value of an index: an int, or an `Outcome`."""
-        if type(expr) is t.Symbol and type(value := bound.get(expr.name)) is int:  # as most indices are
+        if isinstance(expr, t.Symbol) and type(value := bound.get(expr.name)) is int:  # as most indices are
             return value
         value = RULES[type(expr)](self, expr, bound)
         if type(value) is int or type(value) is Outcome:
