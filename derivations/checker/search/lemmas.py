@@ -24,6 +24,14 @@ def form(context: Context, theorem: Theorem) -> Poly:
     return {}
 
 
+def in_normal_form(context: Context, theorem: Theorem) -> Theorem:
+    """As written it may have side conditions to be proved again, or sums that are yet to be shifted."""
+    claim = theorem.claim
+    if theorem.given or claim.sign == "≠":
+        return theorem
+    return rules.algebra(context, Claim(context.simple(claim.gap), claim.sign), [theorem]) or theorem
+
+
 def by_arithmetic(context: Context, claim: Claim, known: Iterable[Theorem]) -> Theorem | None:
     """Asks z3, with those of the lemmas that have a normal form here."""
     readable = []

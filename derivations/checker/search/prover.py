@@ -53,6 +53,7 @@ from derivations.checker.search.rewriting import (
     cutting,
     cutting_at_the_index,
     substituting,
+    telescoping,
     unrolling,
     with_values,
 )
@@ -69,9 +70,15 @@ from derivations.checker.search.standard.auxiliary import (
     through_a_hypothesis,
     with_lengths,
     with_positive_divisors,
+    with_sums_of_powers,
 )
 from derivations.checker.search.standard.bounds import by_weighted_bounds
-from derivations.checker.search.standard.chance import by_cauchy_schwarz, by_markov, with_products_of_bounds
+from derivations.checker.search.standard.chance import (
+    by_cauchy_schwarz,
+    by_markov,
+    with_certainties,
+    with_products_of_bounds,
+)
 from derivations.checker.search.standard.conditioning import (
     by_conditioning,
     conditions_in_sight,
@@ -79,7 +86,7 @@ from derivations.checker.search.standard.conditioning import (
     with_conditional_means,
     with_spreads,
 )
-from derivations.checker.search.standard.discrete import by_values
+from derivations.checker.search.standard.discrete import by_distribution, by_values
 from derivations.checker.search.standard.integrals import by_parts, in_the_other_order, under_one_integral
 from derivations.checker.search.standard.monotone import (
     by_equal_exponentials,
@@ -136,8 +143,6 @@ def with_conditions(
 def search(context: Context, claim: Claim) -> Theorem | None:
     if is_false(context, claim):
         return None
-    if theorem := as_a_side_condition(context, claim):
-        return theorem
     budget, unfinished = context.budget, list[Prover]()
     if trees.is_from_a_law(claim):  # this soon ends by itself, so it need not take turns
         same_order = partial(by_uniqueness if claim.sign == "=" else by_same_order, then=on_whole_matrices)
@@ -163,14 +168,6 @@ def search(context: Context, claim: Claim) -> Theorem | None:
     )
 
 
-def as_a_side_condition(context: Context, claim: Claim) -> Theorem | None:
-    """Most of what a `use` owes is a bound on an index, or is a hypothesis here too."""
-    form = context.simple(claim.gap)
-    if trees.is_about_indices(form):
-        return within(FIRST_TURN, context.guide.side_condition, context, claim)
-    return lemmas.by_one_of(context, claim, plain_bounds(context, form)) if claim.sign in ">≥" else None
-
-
 def within(steps: int, way: Prover, context: Context, claim: Claim) -> Theorem | None:
     with suppress(LimitError, UndefinedError), context.budget.share(steps):
         return way(context, claim)
@@ -179,6 +176,7 @@ def within(steps: int, way: Prover, context: Context, claim: Claim) -> Theorem |
 
 def common_ways(context: Context, claim: Claim) -> Iterator[tuple[Prover, int]]:
     """Each with its first turn. Like the rarer ones, each gives up at once on a claim not of its kind."""
+    yield as_a_side_condition, GLANCE
     if trees.is_from_a_law(claim):
         yield (of_two_points if claim.sign == "=" else completing), LONG_TURN
     yield partial(branch_by_branch, then=flatly), FIRST_TURN
@@ -220,6 +218,11 @@ def rarer_ways(context: Context, claim: Claim) -> Iterator[Prover]:
         yield partial(at_the_edges, then=of_two_points if claim.sign == "=" else citing)
     if trees.has(claim.gap, t.Expectation):
         yield partial(with_products_of_bounds, then=by_moments)
+        yield partial(with_certainties, then=flatly)
+        yield partial(by_distribution, then=partial(by_moments, then=of_plain_sums))
+    if trees.has(claim.gap, t.Expectation) and trees.has(claim.gap, t.Sum):
+        yield partial(as_written, then=partial(cutting, then=flatly))
+    yield with_power_sums
     if trees.has(claim.gap, t.Log):
         yield partial(as_written, then=by_tangents)
     if trees.has(claim.gap, t.Root):
@@ -234,6 +237,7 @@ def rarer_ways(context: Context, claim: Claim) -> Iterator[Prover]:
     yield partial(by_induction, then=thoroughly)
     yield by_geometric_induction
     yield partial(with_totals, then=briefly)
+    yield partial(with_totals, then=partial(telescoping, then=flatly))
     if claim.sign in ">≥" and trees.has(claim.gap, t.Log, t.Exp):
         yield partial(by_induction, then=partial(thoroughly, then=citing))
     if claim.sign != "≥":
@@ -276,6 +280,14 @@ def special_ways(context: Context, claim: Claim) -> Iterator[Prover]:
         yield partial(with_values, kind=t.Applied, then=briefly)
         yield partial(with_zero_slopes, then=of_a_quadratic)
         yield partial(against_the_best, then=of_two_points)
+
+
+def as_a_side_condition(context: Context, claim: Claim) -> Theorem | None:
+    """Most of what a `use` owes is a bound on an index, or is a hypothesis here too."""
+    form = context.simple(claim.gap)
+    if trees.is_about_indices(form):
+        return context.guide.side_condition(context, claim)
+    return lemmas.by_one_of(context, claim, plain_bounds(context, form)) if claim.sign in ">≥" else None
 
 
 def by_moments(context: Context, claim: Claim, then: Prover = directly) -> Theorem | None:
@@ -341,6 +353,16 @@ def plainly(context: Context, claim: Claim) -> Theorem | None:
 
 def with_closed_forms(context: Context, claim: Claim) -> Theorem | None:
     return by_standard_lemmas(context, claim, then=partial(by_induction, then=thoroughly))
+
+
+def with_power_sums(context: Context, claim: Claim) -> Theorem | None:
+    return with_sums_of_powers(context, claim, partial(by_induction, then=thoroughly))
+
+
+def of_plain_sums(context: Context, claim: Claim) -> Theorem | None:
+    """For what a distribution leaves: sums that stop at a threshold, which may lie outside their range."""
+    in_cases = partial(splitting, depth=MAX_CASES, then=partial(thoroughly, then=flatly), at_once=True)
+    return with_power_sums(context, claim) or in_cases(context, claim)
 
 
 def from_signs(context: Context, claim: Claim) -> Theorem | None:

@@ -9,6 +9,7 @@ from derivations.checker.kernel import rules
 from derivations.checker.kernel.context import Context, Prover, Theorem
 from derivations.checker.kernel.keys import key
 from derivations.checker.kernel.normal.sums import UNROLL, solve
+from derivations.checker.kernel.polynomial import tree_of
 from derivations.checker.kernel.wellformed import UndefinedError
 from derivations.checker.search import lemmas, trees
 from derivations.checker.search.guide import Guide, guide_of
@@ -154,6 +155,24 @@ def cutting(context: Context, claim: Claim, then: Prover) -> Theorem | None:
         theorem = rules.guided(context, restated, guide, partial(substituting, then=then, always=True))
         return theorem and (theorem if restated == claim else rules.algebra(context, claim, [theorem]))
     return None
+
+
+def telescoping(context: Context, claim: Claim, then: Prover) -> Theorem | None:
+    """As `cutting`, where it is a hypothesis whose sums end at different places, and cancel in between."""
+    uneven = [
+        lemmas.in_normal_form(context, fact)
+        for fact in lemmas.relevant(context.facts, claim.gap)
+        if not fact.claim.ranges and len(ranges_in(tree_of(lemmas.form(context, fact)))) > 1
+    ]
+    if context.cuts or not uneven:
+        return None
+    outer, cuts = guide_of(context), cuts_for(context, t.Add(tuple(lemmas.gaps(context, uneven))))
+    cut = partial(rules.guided, guide=Guide(outer.points, cuts, outer.solved), prove=then)
+    return lemmas.supposing(context, claim, uneven, cut)
+
+
+def ranges_in(expr: t.Expr) -> set[t.Axis]:
+    return {(each.low, each.high) for each in trees.in_sight(t.Sum, expr)}
 
 
 def cutting_at_the_index(context: Context, claim: Claim, then: Prover) -> Theorem | None:

@@ -7,6 +7,7 @@ tangent is f(E[X]).
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 
 from derivations.checker.kernel import laws, rules
 from derivations.checker.kernel.context import Context, Prover, Theorem
@@ -14,7 +15,14 @@ from derivations.checker.kernel.polynomial import Atom, Poly, term_of
 from derivations.checker.kernel.wellformed import UndefinedError
 from derivations.checker.search import lemmas, sums, trees
 from derivations.checker.search.direct import directly
-from derivations.checker.search.laws.instances import at_indices, bears_on, law_instances
+from derivations.checker.search.guide import is_false
+from derivations.checker.search.laws.instances import (
+    MAX_INSTANCES,
+    all_values,
+    at_indices,
+    bears_on,
+    law_instances,
+)
 from derivations.checker.search.matrices.proofs import has_square
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law
@@ -25,7 +33,7 @@ def by_adding_instances(context: Context, claim: Claim, then: Prover) -> Theorem
         return None
     for whole in sums.as_written(claim.gap):
         with suppress(UndefinedError):
-            for bound in totals(context, whole):
+            for bound in chain(totals(context, whole), at_random_points(context, whole)):
                 if rest := then(context, Claim(claim.gap - bound.claim.gap, claim.sign)):
                     return rules.algebra(context, claim, [bound, rest])
     return None
@@ -46,6 +54,24 @@ def totals(context: Context, whole: sums.Total) -> Iterator[Theorem]:
                     yield from filter(None, [rules.termwise(context, total, "≥", each)])
 
 
+def at_random_points(context: Context, whole: sums.Total) -> Iterator[Theorem]:
+    """A bound on a mean for every b holds on average at a random b, such as one fitted to other data."""
+    inner, outcome = sums.inside(context, whole)
+    for law in context.laws if isinstance(whole, t.Expectation) and context.independent else ():
+        is_wanted = (
+            law.claim.sign in ">≥" and trees.has(law.claim.gap, t.Expectation) and not law.claim.ranges
+        )
+        for values in all_values(inner, law, whole.term(outcome))[:MAX_INSTANCES] if is_wanted else ():
+            is_random = any(outcome.name in each.free for each in values.values())
+            if is_random and (instance := laws.specialise(inner, law, values, inner.guide.side_condition)):
+                mean = sums.total(*t.OUTCOMES, outcome, instance.claim.gap)
+                bound = rules.termwise(
+                    context, mean, law.claim.sign, partial(lemmas.by_one_of, known=[instance])
+                )
+                if bound and not is_false(context, Claim(whole, "≥", mean)):
+                    yield bound
+
+
 def cofactor(poly: Poly, base: Atom) -> t.Expr:
     holding = {monomial: c for monomial, c in poly.items() if (base, 1) in monomial}
     return t.Add(tuple(term_of([pair for pair in m if pair[0] != base], c) for m, c in holding.items()))
@@ -57,17 +83,24 @@ def weighted_by(weight: t.Expr, instance: Theorem, context: Context, claim: Clai
 
 
 def with_totals(context: Context, claim: Claim, then: Prover) -> Theorem | None:
-    """Adds up each hypothesis over its range. So a Lagrange multiplier is found from Σ p = 1."""
+    """Adds up each hypothesis over its range. So a Lagrange multiplier is found from Σ p = 1.
+
+    That no term is above the greatest is added up too, so a maximum is at least the average.
+    """
+    facts = [fact for fact in lemmas.relevant(context.facts, claim.gap) if is_worth_adding(fact.claim)]
+    tops = trees.in_sight(t.Greatest, context.simple(claim.gap))
     found = []
-    for fact in lemmas.relevant(context.facts, claim.gap):
-        ranges, sign = fact.claim.ranges, fact.claim.sign
-        is_telling = sign == "=" or (sign != "≠" and len(trees.value_names(fact.claim)) > 1)
-        if len(ranges) == 1 and is_telling:
-            whole = sums.over(ranges, fact.claim.gap)
-            assert isinstance(whole, sums.Total)
-            with suppress(UndefinedError):
-                found.append(rules.termwise(context, whole, sign, partial(at_the_index, fact)))
+    for fact in facts + [rules.below_greatest(context, top) for top in tops]:
+        whole = sums.over(fact.claim.ranges, fact.claim.gap)
+        assert isinstance(whole, sums.Total)
+        with suppress(UndefinedError):
+            found.append(rules.termwise(context, whole, fact.claim.sign, partial(at_the_index, fact)))
     return lemmas.supposing(context, claim, [*filter(None, found)], then) if any(found) else None
+
+
+def is_worth_adding(fact: Claim) -> bool:
+    is_telling = fact.sign == "=" or (fact.sign != "≠" and len(trees.value_names(fact)) > 1)
+    return len(fact.ranges) == 1 and is_telling
 
 
 def at_the_index(fact: Theorem, context: Context, claim: Claim) -> Theorem | None:

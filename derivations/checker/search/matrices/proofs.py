@@ -137,7 +137,9 @@ def once_simplified(known: Known, then: Prover | None) -> Theorem | None:
     if then and claim.sign != "=":  # a determinant may have become a quadratic form
         found += signs_of_forms(known.forms, *(each.claim.right for each in equations.values()))
     hypotheses = lemmas.hypotheses(context, claim.gap + t.Add(tuple(trees.sizes(claim.gap))))
-    plain = [in_normal_form(context, each) for each in [*found, *filter(known.bears_on_claim, hypotheses)]]
+    plain = [
+        lemmas.in_normal_form(context, each) for each in [*found, *filter(known.bears_on_claim, hypotheses)]
+    ]
 
     def finish(inner: Context, goal: Claim) -> Theorem | None:
         theorem = rules.algebra(inner, goal)
@@ -159,14 +161,6 @@ def once_simplified(known: Known, then: Prover | None) -> Theorem | None:
         else finish(context, goal)
     )
     return theorem and (theorem if goal == claim else rules.algebra(context, claim, [theorem]))
-
-
-def in_normal_form(context: Context, theorem: Theorem) -> Theorem:
-    """As written it may have side conditions, such as that of the root in a norm, to be proved again."""
-    claim = theorem.claim
-    if theorem.given or claim.sign == "≠":
-        return theorem
-    return rules.algebra(context, Claim(context.simple(claim.gap), claim.sign), [theorem]) or theorem
 
 
 def from_lemmas(context: Context, claim: Claim, known: Sequence[Theorem]) -> Theorem | None:

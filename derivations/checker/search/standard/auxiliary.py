@@ -1,6 +1,6 @@
 """Standard lemmas about the sums in sight. Each is proved afresh, and then handed to z3 with the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import combinations
 
@@ -15,6 +15,12 @@ from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Range
 
 MAX_SUMS = 6
+N = trees.new_index()
+POWER_SUMS: dict[t.Expr, Callable[[t.Expr], t.Expr]] = {  # for each term, its sum from 1 to n
+    N: lambda n: n * (n + 1) / 2,
+    N**2: lambda n: n * (n + 1) * (n * 2 + 1) / 6,
+    N**3: lambda n: (n * (n + 1) / 2) ** 2,
+}
 
 
 def by_standard_lemmas(context: Context, claim: Claim, then: Prover) -> Theorem | None:
@@ -46,6 +52,16 @@ def geometric(context: Context, totals: list[t.Sum]) -> Iterator[Claim]:
         for ratio in guesses:
             if index.name not in ratio.free and not inner.normal(whole.term(index + 1) - ratio * body):
                 yield Claim(whole * (t.ONE - ratio), "=", whole.term(whole.low) - whole.term(whole.high + 1))
+
+
+def with_sums_of_powers(context: Context, claim: Claim, prove: Prover) -> Theorem | None:
+    """The sums of the first whole numbers, their squares and their cubes have closed forms, to `prove`."""
+    wanted = []
+    for whole in trees.in_sight(t.Sum, context.simple(claim.gap)):
+        if up_to := POWER_SUMS.get(whole.term(N)):
+            wanted.append(Claim(whole, "=", up_to(whole.high) - up_to(whole.low - 1)))
+    found = [*filter(None, (prove(context, each) for each in wanted))]
+    return lemmas.supposing(context, claim, found, directly) if found else None
 
 
 def cauchy_schwarz(context: Context, totals: list[t.Sum]) -> Iterator[Claim]:
@@ -158,11 +174,20 @@ def at_the_start(context: Context, claim: Claim, then: Prover) -> Theorem | None
 
 
 def with_positive_divisors(context: Context, claim: Claim, then: Prover) -> Theorem | None:
-    """Knowing that each sum below the line is positive, as g^T A g is for a definite A."""
+    """Knowing that each sum below the line is positive, as g^T A g is for a definite A.
+
+    Failing that, the claim is multiplied by those sums, so that its terms can be compared one by one.
+    """
     below = (base.tree for monomial in context.normal(claim.gap) for base, power in monomial if power < 0)
     wanted = [Claim(each, ">") for each in trees.unique(below) if isinstance(each, t.Sum)]
     found = [*filter(None, (context.guide.side_condition(context, each) for each in wanted))]
-    return lemmas.supposing(context, claim, found, then) if found else None
+    if not found:
+        return None
+    if (theorem := lemmas.supposing(context, claim, found, then)) or claim.sign not in ">≥":
+        return theorem
+    divisor = t.Mul(tuple(each.claim.left for each in found))
+    cleared = directly(context, Claim(context.simple(claim.gap * divisor), claim.sign))
+    return cleared and lemmas.scaled_to(context, claim, cleared, divisor**-1)
 
 
 def with_lengths(context: Context, claim: Claim, then: Prover) -> Theorem | None:

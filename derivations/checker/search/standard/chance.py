@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import combinations
+from itertools import combinations, product
 
 from derivations.checker.kernel import rules
 from derivations.checker.kernel.context import Context, Prover, Theorem
@@ -48,10 +48,30 @@ def with_products_of_bounds(context: Context, claim: Claim, then: Prover) -> The
     """If a ≤ X ≤ b, then (X - a) (b - X) is not negative, and nor is its mean. That bounds a variance."""
     outcome = trees.new_index()
     facts = (fact.claim for fact in lemmas.relevant(context.facts, claim.gap) if fact.claim.sign in ">≥")
-    bounds = [fact.at(outcome).gap for fact in facts if [each[1:] for each in fact.ranges] == [t.OUTCOMES]]
+    bounds = [fact.at(outcome).gap for fact in facts if is_at_each_outcome(fact)]
     means = (sums.total(*t.OUTCOMES, outcome, a * b) for a, b in combinations(bounds[:MAX_BOUNDS], 2))
     found = [*filter(None, (context.guide.side_condition(context, Claim(each, "≥")) for each in means))]
     return lemmas.supposing(context, claim, found, then) if found else None
+
+
+def with_certainties(context: Context, claim: Claim, then: Prover) -> Theorem | None:
+    """What is 0 at every outcome has the mean 0 whatever multiplies it. So a partition splits any mean."""
+    facts = (fact for fact in lemmas.relevant(context.facts, claim.gap) if is_at_each_outcome(fact.claim))
+    certain = [fact for fact in facts if fact.claim.sign == "=" and trees.has(fact.claim.gap, t.Sum)]
+    if not certain:
+        return None
+    expr = context.simple(claim.gap)
+    means = trees.in_sight(t.Expectation, expr, *lemmas.gaps(context, lemmas.hypotheses(context, expr)))
+    inner, outcome = context.bind(*t.OUTCOMES)
+    found = []
+    for fact, factor in product(certain, [t.ONE, *(each.term(outcome) for each in means[:MAX_MEANS])]):
+        if zero := rules.instance(inner, fact, outcome):
+            found.append(rules.summed(context, *t.OUTCOMES, rules.multiple(inner, zero, factor)))
+    return lemmas.supposing(context, claim, found, then)
+
+
+def is_at_each_outcome(fact: Claim) -> bool:
+    return [each[1:] for each in fact.ranges] == [t.OUTCOMES]
 
 
 def by_markov(context: Context, claim: Claim, then: Prover) -> Theorem | None:

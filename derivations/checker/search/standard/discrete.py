@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from derivations.checker.kernel import rules
 from derivations.checker.kernel.context import Context, Prover, Theorem
@@ -19,13 +20,37 @@ from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Range
 
 
+class OverValues(NamedTuple):
+    """A mean as Σ g(k) Pr(Z = k), and the sum of those probabilities, which is 1."""
+
+    mean: t.Expr
+    probability: t.Expr
+
+
 def by_values(context: Context, claim: Claim, then: Prover) -> Theorem | None:
     if claim.sign == "≠" or not (found := [*filter(None, rewritings(context, claim.gap))]):
         return None
     rest, used = equations.reduce(context, context.normal(claim.gap), found)
-    if used and (lemma := directly(context, Claim(tree_of(rest), claim.sign))):
+    sight = set(trees.visible(context.simple(claim.gap)))
+    of_hypotheses = [each for each in found if each.claim.left not in sight]
+    remainder = Claim(tree_of(rest), claim.sign)
+    if used and (lemma := lemmas.supposing(context, remainder, of_hypotheses, directly)):
         return rules.algebra(context, claim, [lemma, *used])
     return lemmas.supposing(context, claim, found, then)
+
+
+def by_distribution(context: Context, claim: Claim, then: Prover) -> Theorem | None:
+    """Writes each mean as a sum over the values. Once their probabilities are put in, no chance is left."""
+    expr = spread = context.simple(claim.gap)
+    certain = []
+    for mean in trees.in_sight(t.Expectation, expr):
+        if written := over_values(context, mean):
+            spread = trees.replaced(spread, mean, written.mean)
+            certain.append(rules.algebra(context, Claim(written.probability, "=", t.ONE)))
+    if claim.sign == "≠" or spread == expr or context.normal(spread - expr):
+        return None
+    theorem = lemmas.supposing(context, Claim(spread, claim.sign), [*filter(None, certain)], then)
+    return theorem and rules.algebra(context, claim, [theorem])
 
 
 def rewritings(context: Context, gap: t.Expr) -> Iterator[Theorem | None]:
@@ -41,7 +66,8 @@ def rewritings(context: Context, gap: t.Expr) -> Iterator[Theorem | None]:
         sight.append(gap)  # as it was written, the mean may stand outside the sum
     for mean in trees.in_sight(t.Expectation, *sight):
         with suppress(UndefinedError):
-            if spread := over_values(context, mean):
+            if written := over_values(context, mean):
+                spread = written.mean
                 yield rules.algebra(context, Claim(mean, "=", spread)) or by_each_value(context, mean, spread)
     for fact in lemmas.relevant(context.facts, expr):
         yield from probabilities(context, fact)
@@ -73,8 +99,8 @@ def probabilities(context: Context, fact: Theorem) -> Iterator[Theorem]:
                 yield from lemmas.instances(context, fact, [*map(t.Number, range(low, high + 1))])
 
 
-def over_values(context: Context, mean: t.Expectation) -> t.Expr | None:
-    """E[g(Z)] as Σ g(k) Pr(Z = k), into which what is known of those probabilities can be put."""
+def over_values(context: Context, mean: t.Expectation) -> OverValues | None:
+    """E[g(Z)] over the values of Z, so that what is known of their probabilities can be put in."""
     k, outcome = new_index(), new_index()
     term = mean.term(outcome)
     for label in trees.free_entries(term):
@@ -84,6 +110,8 @@ def over_values(context: Context, mean: t.Expectation) -> t.Expr | None:
             if isinstance(left, t.Symbol) and left.name == label.name
         }
         if label.integer and outcome in label.indices and limits.keys() >= {"≥", "≤"}:
-            at_k = t.Delta(label, k) * trees.replaced(term, label, k)
-            return sums.total(limits["≥"], limits["≤"], k, sums.total(*t.OUTCOMES, outcome, at_k))
+            ranges = Range(k.name, limits["≥"], limits["≤"]), Range(outcome.name, *t.OUTCOMES)
+            is_k = t.Delta(label, k)
+            at_k = is_k * trees.replaced(term, label, k)
+            return OverValues(sums.over(ranges, at_k), sums.over(ranges, is_k))
     return None
