@@ -28,11 +28,14 @@ class SamplePoints:
         self.samples, self.budget = samples, Budget(WORK, "steering")
         self.roots: set[Context] = set()
         self.found: dict[Context, Points] = {}
+        self.answers: dict[tuple[Context, Claim], bool] = {}  # most ways ask before they start
 
     def is_false(self, context: Context, claim: Claim) -> bool:
-        points = probed(self.points(context), [claim])
-        self.budget.refill(WORK)
-        return any(self.truth(claim, *point) is False for point in points)
+        if (context, claim) not in self.answers:
+            points = probed(self.points(context), [claim])
+            self.budget.refill(WORK)
+            self.answers[context, claim] = any(self.truth(claim, *point) is False for point in points)
+        return self.answers[context, claim]
 
     def keep_points(self, case: Context) -> None:
         """A case that is about to be ruled out has no points, so it is steered by those outside it."""
