@@ -13,6 +13,7 @@ from contextlib import suppress
 from itertools import product
 
 from derivations.checker.kernel import integrals, rules
+from derivations.checker.kernel.calculus import is_sum_of_squares
 from derivations.checker.kernel.context import Context, Theorem
 from derivations.checker.kernel.keys import key
 from derivations.checker.kernel.polynomial import Poly, tree_of, value_of
@@ -100,7 +101,7 @@ class Guide:
     def derive(self, context: Context, claim: Claim, expr: t.Expr) -> Theorem | None:
         if theorem := lemmas.by_one_of(context, claim, plain_bounds(context, expr)):
             return theorem
-        if self.points.is_false(context, claim):
+        if not is_evident(claim) and self.points.is_false(context, claim):
             return None
         if theorem := self.from_parts(context, claim, expr):
             return theorem
@@ -269,6 +270,14 @@ def plain_bounds(context: Context, expr: t.Expr) -> Iterator[Theorem]:
             is_plain = claim.free <= expr.free and not trees.has_conditions(claim)
         instances = lemmas.instances(context, fact, trees.subscripts(expr)) if is_plain else ()
         yield from (each for each in instances if lemmas.form(context, each))
+
+
+def is_evident(claim: Claim) -> bool:
+    """Whether it gives the sign of an exponential or a sum of squares, at which no point need be tried."""
+    is_square = claim.relation == "≥" and is_sum_of_squares(claim.left)
+    return claim.right == t.ZERO and (
+        is_square or (claim.relation in ">≥≠" and isinstance(claim.left, t.Exp))
+    )
 
 
 def may_vanish(poly: Poly, known: Sequence[t.Expr]) -> bool:
