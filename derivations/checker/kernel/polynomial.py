@@ -138,6 +138,8 @@ class Ring:
 
     def times(self, left: Poly, right: Poly) -> Poly:
         self.budget.spend(len(left) * len(right))
+        if (number := value_of(left)) is not None:
+            return scale(right, number)
         return add(*(self.term(merge(m, n), a * b) for m, a in left.items() for n, b in right.items()))
 
     def power(self, base: Poly, exponent: int) -> Poly:
