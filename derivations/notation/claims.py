@@ -31,6 +31,8 @@ class Range(NamedTuple):
 
 
 def free_under(ranges: tuple[Range, ...], names: frozenset[str]) -> frozenset[str]:
+    if not ranges:
+        return names
     limits = (each.low.free | each.high.free for each in ranges)
     return names.union(*limits).difference(each.name for each in ranges)
 

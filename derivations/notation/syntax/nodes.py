@@ -6,7 +6,7 @@ replaces the first group of nodes below with the second. The third group is comm
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, TypeVar, dataclass_transform
+from typing import Any, Literal, TypeGuard, TypeVar, dataclass_transform
 
 from derivations.notation.errors import Place
 
@@ -365,18 +365,23 @@ Node = (
 AnyNode = TypeVar("AnyNode", bound=Placed)
 
 
+def is_a_node(value: object) -> TypeGuard[Node]:
+    return isinstance(value, Placed)
+
+
 def parts(syntax: Placed) -> Iterator[Node]:
     for value in vars(syntax).values():
         for each in value if type(value) is tuple else [value]:
-            if isinstance(each, Node):
+            if is_a_node(each):
                 yield each
 
 
 def walk(syntax: Node) -> Iterator[Node]:
     """Every node, parents first."""
-    yield syntax
-    for part in parts(syntax):
-        yield from walk(part)
+    stack = [syntax]
+    while stack:
+        yield (top := stack.pop())
+        stack += [*parts(top)][::-1]
 
 
 def rebuilt(syntax: AnyNode, change: Callable[[Node], Node]) -> AnyNode:
@@ -385,7 +390,7 @@ def rebuilt(syntax: AnyNode, change: Callable[[Node], Node]) -> AnyNode:
     def changed(value: Any) -> Any:
         if type(value) is tuple:
             return tuple(map(changed, value))
-        return change(value) if isinstance(value, Node) else value
+        return change(value) if is_a_node(value) else value
 
     return replace(syntax, **{name: changed(value) for name, value in vars(syntax).items()})
 

@@ -1,6 +1,7 @@
 """LaTeX as tokens. The page is printed from the same tokens that the parser reads."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from derivations.notation.errors import NotationError, Place
@@ -57,9 +58,14 @@ class Token(NamedTuple):
     @property
     def nesting(self) -> int:
         """1 if it opens a bracket, a brace or an environment, and -1 if it closes one."""
-        if self.text in v.BRACKETS or self.text.startswith(("{", r"\begin{")):
-            return 1
-        return -(self.text in v.BRACKETS.values() or self.text.startswith(("}", r"\end{")))
+        return nesting_of(self.text)
+
+
+@lru_cache(maxsize=1024)
+def nesting_of(text: str) -> int:
+    if text in v.BRACKETS or text.startswith(("{", r"\begin{")):
+        return 1
+    return -(text in v.BRACKETS.values() or text.startswith(("}", r"\end{")))
 
 
 def width(spaces: str) -> int:
