@@ -325,7 +325,7 @@ class Form(Enum):
     ZERO_TERM = Row(
         "a term with no value, or one that is 0",
         "A factor of 0 gives no value to the others",
-        "A step that is undefined, beside a `k a^{k - 1}` with a whole number `k`",
+        r"A step that is undefined, beside `0 \log 0`, or a `k a^{k - 1}` with a whole number `k`",
     )
     PROPORTION = Row(
         "proportional in some variables, or in others",

@@ -191,6 +191,7 @@ def test_bars_pair_by_their_size(lines, expected):
         (r"\sum_{j=0}^n j b^{j-1} = \sum_{j=1}^n j b^{j-1}", "invalid"),
         (r"let m \in \N_0 ; \frac{d}{db} b^m = m b^{m-1}", "invalid"),
         (r"\sum_{j=1}^n j b^{j-1} = \sum_{j=1}^n b^{j-1}", "refuted"),
+        (r"-0 \log_2 0 = 0", "invalid"),
         (r"u_k = w_k \iff u = w", "invalid"),
         (r"u = w \implies u_k = 2 w_k", "refuted"),
         (r"u_k = w_k \implies u_k = 2 w_k", "refuted"),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
-from itertools import product
+from itertools import pairwise, product
 
 from derivations.notation import tree as t
 from derivations.notation.meaning import arrays, broadcasting, functions, listings
@@ -99,12 +99,19 @@ def power_of_number(base: t.Expr, exponent: t.Expr) -> t.Expr:
 
 
 def doubt_zero_term(context: Context, factors: Sequence[s.Node], values: Sequence[Array]) -> None:
-    """Books take k a^{k - 1} to be 0 at k = 0, even where a is 0 too."""
+    """Books take 0 log 0 to be 0, and so they do k a^{k - 1} at k = 0, even where a is 0 too."""
+    for zero, factor in pairwise(factors):
+        if is_log_of_zero(factor) and zero == s.Number(zero.place, "0"):
+            context.trace.doubt(Form.ZERO_TERM, zero.place, "0", r"assume p > 0", is_about_a_gap=True)
     counts = [each for each, value in zip(factors, values, strict=True) if t.is_integer(value.entry)]
     for count, factor in product(counts, factors):
         if isinstance(factor, s.Power) and distance(factor.exponent, count) == 1 and s.variables_in(count):
             rewritings = rf"{plain(count)} \in 1..n", rf"assume {plain(factor.base)} \ne 0"
             context.trace.doubt(Form.ZERO_TERM, factor.place, *rewritings, is_about_a_gap=True)
+
+
+def is_log_of_zero(syntax: s.Node) -> bool:
+    return isinstance(syntax, s.Function) and syntax.name == "log" and plain(syntax.arguments[0]) == "0"
 
 
 def check_not_an_entry(context: Context, base: s.Node, whole: s.Power | s.Transposed) -> None:

@@ -152,7 +152,10 @@ def restyled(tokens: Sequence[Token]) -> list[Token]:
     while position < len(tokens):
         token, end = tokens[position], position + 1
         has_argument = token.text in STYLES and end < len(tokens) and tokens[end].text == "{"
-        if has_argument and not is_one_symbol(tokens[end : argument_end(tokens, end)]):
+        if has_argument and is_a_bold_numeral(token, tokens[end + 1 : end + 3]):
+            kept += tokens[end + 1 : end + 2]
+            end += 3
+        elif has_argument and not is_one_symbol(tokens[end : argument_end(tokens, end)]):
             end = argument_end(tokens, end)
             opener, *inside, closer = tokens[position + 1 : end]
             is_raised = [each.text for each in tokens[end : end + 1]] == ["^"]
@@ -170,6 +173,12 @@ def restyled(tokens: Sequence[Token]) -> list[Token]:
             kept.append(token)
         position = end
     return kept
+
+
+def is_a_bold_numeral(font: Token, inside: Sequence[Token]) -> bool:
+    r"""It is only stressed, unlike the vectors `\mathbf{0}` and `\mathbf{1}`."""
+    is_one_number = [each.is_number or each.text for each in inside] == [True, "}"]
+    return font.text == r"\mathbf" and is_one_number and inside[0].text not in ("0", "1")
 
 
 def each_in_font(font: Token, tokens: list[Token]) -> list[Token]:

@@ -71,6 +71,8 @@ OPERATORS = {
     rf"\\iiint{END}{NO_SCRIPT}": r"\\int \\int \\int ",
     rf"\\xlongequal\s*({GROUP})": r"\\overset\1{=}",
     rf"\\underset\s*({GROUP})\s*\{{({SHALLOW}(?:m(?:in|ax)|\{{[^{{}}]*m(?:in|ax)\s*\}}))\s*\}}": r"\2_\1",
+    rf"\\underset\s*({GROUP})\s*\{{\s*\\overset\s*({GROUP})\s*\{{\s*({BIG})\s*\}}\s*\}}": r"\3_\1^\2",
+    rf"\\overset\s*({GROUP})\s*\{{\s*\\underset\s*({GROUP})\s*\{{\s*({BIG})\s*\}}\s*\}}": r"\3_\2^\1",
     rf"\\underset\s*({GROUP})\s*(?:({BIG}){END}|\{{\s*({BIG})\s*\}})": r"\2\3_\1",
     rf"\\mathop\s*\{{\s*=\s*\}}\s*(?:\\limits\s*)?[_^]\s*({GROUP})": r"\\overset\1{=}",
     rf"\\underset\s*({GROUP})\s*\{{\s*(\\underbrace\s*{GROUP})\s*\}}": r"\2_\1",
