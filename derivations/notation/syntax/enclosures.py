@@ -83,11 +83,12 @@ def check_not_a_row(cursor: Cursor) -> None:
     signs = texts(split(inside, v.DOTS, ",", ";", "+", "-", *v.TIMES)[1])
     if (is_a_vector or stands_alone) and signs == [v.DOTS]:
         raise TwoReadingsError(Form.ROWS, cursor.token.place, r"(u_1, \dots, u_n)", r"\prod_i u_i")
-    starts = [at for at, token in enumerate(inside) if at and token.gap >= 5]
-    cells = [inside[start:stop] for start, stop in pairwise([0, *starts, len(inside)])]
-    if starts and all(map(could_be_an_entry, cells)):
-        row = rf"\begin{{bmatrix}} {' & '.join(map(latex, cells))} \end{{bmatrix}}"
-        raise TwoReadingsError(Form.ROWS, inside[starts[0]].place, row, " ".join(texts(inside)))
+    for line in split(inside, ";")[0]:
+        starts = [at for at, token in enumerate(line) if at and token.gap >= 5]
+        cells = [line[start:stop] for start, stop in pairwise([0, *starts, len(line)])]
+        if starts and all(map(could_be_an_entry, cells)):
+            row = rf"\begin{{bmatrix}} {' & '.join(map(latex, cells))} \end{{bmatrix}}"
+            raise TwoReadingsError(Form.ROWS, line[starts[0]].place, row, " ".join(texts(line)))
 
 
 def could_be_an_entry(tokens: list[Token]) -> bool:

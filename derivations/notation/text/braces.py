@@ -153,7 +153,7 @@ def restyled(tokens: Sequence[Token]) -> list[Token]:
         token, end = tokens[position], position + 1
         has_argument = token.text in STYLES and end < len(tokens) and tokens[end].text == "{"
         if has_argument and is_a_bold_numeral(token, tokens[end + 1 : end + 3]):
-            kept += tokens[end + 1 : end + 2]
+            kept += tokens[end : end + 3]
             end += 3
         elif has_argument and not is_one_symbol(tokens[end : argument_end(tokens, end)]):
             end = argument_end(tokens, end)

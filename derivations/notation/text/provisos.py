@@ -83,11 +83,11 @@ def opening_label(row: list[Token]) -> list[Token]:
     (label, *rest), colons = split(row, ":")
     if len(colons) != 1 or not is_plain(label) or not links(row):
         return []
-    is_a_label = any(token.text.isupper() or token.text == "_" for token in label)
+    is_capital = any(token.text.isupper() for token in label)
     first = rest[0][0] if rest[0] else colons[0]
     has_a_space = colons[0].is_tight and not colons[0].gap and (first.gap or not first.is_tight)
     is_set_off = has_a_space or first.stands_apart or first.text == "&"
-    return label if is_a_label or (is_set_off and not is_plain(split(rest[0], *v.LINKS)[0][0])) else []
+    return label if is_set_off and (is_capital or not is_plain(split(rest[0], *v.LINKS)[0][0])) else []
 
 
 def is_plain(tokens: list[Token]) -> bool:

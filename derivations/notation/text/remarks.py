@@ -36,7 +36,10 @@ VERB = any_of(
     "are was has have had does do did can cannot may might must need will would should holds admits implies "
     "determines defines forces means makes but although though yet"
 )
-QUALIFIER = any_of("in inside near small large to under any all some strictly roughly almost asymptotically")
+QUALIFIER = any_of(
+    "in inside within among restricted constrained near small large to under any all some strictly roughly "
+    "almost asymptotically"
+)
 CAVEAT = any_of(
     "if when whenever valid holds true provided unless only case strict tight mod modulo up_to evaluated "
     "bit bits nat nats degrees percent hundred thousand million billion"
@@ -60,6 +63,11 @@ CONSEQUENCE = any_of(
     "which whence so hence thus then therefore equal* get give* obtain yield* result* "
     "namely simplif*_to reduc*_to lead*_to"
 )
+# Each of these, if it opens a remark, says something new of the formula.
+GOES_ON = any_of(
+    "as_well_as just_as same_as along_with together_with also likewise similarly (re)?written_as "
+    "(factor|expand|evaluate|become|read)s (bounded|dominated|attained|achieved|solved|m(in|ax)imi[sz]ed)"
+)
 
 LEADERS = "by since because as use using from recall of and with substitut*"
 RELATION = r"[=<>≤≥≠]|\\(leq?|geq?|neq?|in)\b"
@@ -70,7 +78,9 @@ CARRIES_ON = pattern(
     rf"(?!.*({RELATION}))[\s(]*(\$[^$]*\$|\\\(.*\\\))\W*$",  # an expression alone
     rf"(\W|\\text\w+)*{CONJUNCTION}",
 )
-CLAIMS = pattern(any_of("never false wrong fails incorrect untrue which_is"), rf"{CONSEQUENCE}.*\$")
+CLAIMS = pattern(
+    any_of("never false wrong fails incorrect untrue which_is"), rf"({CONSEQUENCE}|^\W*{GOES_ON}).*\$"
+)
 JUSTIFIES = pattern(r"\W*" + any_of("by since because as use using from recall apply* definition"))
 LEADS_IN = pattern(f"({any_of(LEADERS)}|{any_of(f'{LEADERS} fact assum* given')} that) *$")
 NARROWS = pattern(r"\W*" + any_of("if when whenever where provided given assuming"))
@@ -139,6 +149,8 @@ def without_reasons(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]
             reason.append(token)
     for each in close:
         check_not_a_factor(each)
+    for each in reasons.values():
+        check_is_last(each, is_among_arrows=any(token.text in v.CONNECTIVES for token in kept))
     return kept, {place: as_prose(reason) for place, reason in reasons.items()}
 
 
@@ -166,6 +178,18 @@ def check_not_a_factor(reason: list[Token]) -> None:
     spelt = {*re.findall(rf"[^\W\d_](?:\.?[^\W\d_])+|{v.IDEOGRAPH}", text)} - {*v.FUNCTIONS.values()}
     if not spelt or (rest and not any(map(is_words, rest)) and not is_a_pointer(rest)):
         raise TwoReadingsError(Form.WORDS, words.place, f"# {text}", rf"\quad \text{{{text}}}")
+
+
+def check_is_last(reason: list[Token], is_among_arrows: bool) -> None:
+    r"""After `\text{since } a > 0`, a space, a column, an arrow or `, \text{and}` may resume the chain."""
+    reason = without_stop(reason)
+    for at, (before, token) in enumerate(pairwise(reason), 1):
+        follows_a_claim = not is_words(before) and any(each.text in LINKS for each in reason[:at])
+        is_parted = token.stands_apart or before.text == "&" or (before.text == "," and token.text == v.AND)
+        is_a_step = is_parted or (is_among_arrows and token.text in v.CONNECTIVES)
+        if follows_a_claim and is_a_step and any(each.text in LINKS for each in reason[at:]):
+            rest = latex([token._replace(shown=token.text), *reason[at + 1 :]])
+            raise TwoReadingsError(Form.WORDS, token.place, rf"\\ {rest}", f"# ... {rest}")
 
 
 def tag_as_remark(tokens: Sequence[Token]) -> dict[Place, str]:

@@ -19,7 +19,8 @@ UPRIGHT_WORD = re.compile(
     rf"(?:\s*\{{(?P<words>{BALANCED})\}}|\s+(?P<letter>[A-Za-z]))"
 )
 WORD = re.compile(
-    rf"(?P<ideographs>{IDEOGRAPH}(?:{IDEOGRAPH}|[0-9]+(?=[)）：])|：)*)|{UPRIGHT_WORD.pattern}|\\(?:mathbb|begin|end)\s*\{{\s*[A-Za-z1]+\*?\s*\}}|\\mathbb\s*[A-Z1]"
+    rf"(?P<ideographs>{IDEOGRAPH}(?:{IDEOGRAPH}|[0-9]+(?=[)）：])|：)*)"
+    rf"|{UPRIGHT_WORD.pattern}|\\(?:mathbb|begin|end)\s*\{{\s*[A-Za-z1]+\*?\s*\}}|\\mathbb\s*[A-Z1]"
     r"|\\dot(?:\\cup(?![A-Za-z])|\{\\cup\})"
     r"|\\\\\*?(?:\[-?[0-9.]+\s*[a-z]{2}\])?|\\not\s*(?:=|\\in(?![A-Za-z]))|\\[A-Za-z]+|\\."
     r"|[0-9]+(?:\.[0-9]+)?|(?<![\w.})\]])\.[0-9]+|\.\.\.?|:=|=:|<=>|[<>=]=|=>|(?<!\S)for(?!\S)|\S"
@@ -99,9 +100,8 @@ def words(text: str, start: Place, macros: Sequence[Macro]) -> Iterator[Token]:
 
 def check_is_a_note(ideographs: re.Match[str], place: Place) -> None:
     """A heading or a note in brackets is no part of the formula. Other words may say what is done to it."""
-    if not ideographs[0].endswith("：") and not re.search(
-        f"[(（]{IDEOGRAPH}", ideographs.string[: ideographs.end()]
-    ):
+    is_in_brackets = re.search(f"[(（]{IDEOGRAPH}", ideographs.string[: ideographs.end()])
+    if not is_in_brackets and not ideographs[0].endswith("："):
         raise TwoReadingsError(Form.WORDS, place, f"# {ideographs[0]}", rf"\text{{{ideographs[0]}}}")
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
-from derivations.notation.errors import NotationError
+from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning.names import dots
 from derivations.notation.meaning.names.calls import functionals
 from derivations.notation.meaning.names.calls.subjects import stem
@@ -80,12 +80,7 @@ def named(known: Known, name: s.Name) -> s.Node:
         return called(known, name, found, None)
     if could_be_a_function(known, found):
         raise wrongly_called(name)
-    if known.has_two_roles(found.name) and all(
-        found.name not in each.reaches for each in known.heads(found.name).values()
-    ):
-        known.trace.doubt(
-            Form.CALL, name.place, f"{found.name}(...)", "another name"
-        )  # it may be the value of that
+    doubt_role(known, found.name, name.place)
     if found.name not in known.local:
         known.trace.names[found.name] = None
     if found.name in CONSTANTS:
@@ -105,6 +100,12 @@ def could_be_a_function(known: Known, found: Spelling) -> bool:
         return known.in_derivative or bool(found.primes)
     takes_one = any(each.signature.inside == 1 for each in known.heads(found.name).values())
     return takes_one and not any(s.parts(found.rest))
+
+
+def doubt_role(known: Known, name: str, place: Place) -> None:
+    """Beside a function y(x) that does not hold the number y, a bare y may stand for its value."""
+    if known.has_two_roles(name) and all(name not in each.reaches for each in known.heads(name).values()):
+        known.trace.doubt(Form.CALL, place, f"{name}(...)", "another name")
 
 
 def check_still(known: Known, phrase: Value, name: s.Name) -> None:
