@@ -169,6 +169,7 @@ def test_a_row_starts_and_ends_where_it_seems_to(lines, expected):
         r"\mathbf{3} \cdot a + a^{\mathbf{2}} + \frac{a}{\mathbf{2.5}} = a (3.4 + a)",
         r"\underset{p=1}{\overset{3}{\sum}} p = \overset{3}{\underset{p=1}{\prod}} p",
         r"a + a = 2 a \quad \text{since } a > 0 \text{ and } b > 0",
+        r"2 a &= a + \\ & a & \textcircled{2}",
         r"w: \frac{d}{da} a^2 = 2 a",
         r"\sum_{\textcolor{red}{i = 1}}^n u_i = u^T \mathbf{1}",
         r"\left[ \begin{array}{*{20}{c}} a & b \end{array} \right]^T = (a, b)^T",

@@ -75,3 +75,29 @@ def test_a_letter_has_two_roles_where_each_is_plain(lines, expected):
 )
 def test_a_mean_with_a_script_or_of_a_deviation_takes_its_whole_term(claim, expected):
     assert verdict(CHANCE, claim) == expected
+
+
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        (r"x = 2 \implies x^3 = 8;\quad x^2 = 4 \implies x = 2", "invalid"),
+        (r"a = 1 \implies a x = x \text{ and } a = -1 \implies a x = -x", "invalid"),
+        (r"x = 2 \implies x^3 = 8 \\ x^2 = 4 \implies x = 2", "refuted"),
+        (r"x = 2 \implies x^3 = 8 \land x^2 = 4 \implies x = 2", "proved"),
+        ("x = 2 \\implies x^3 = 8, \\quad x^2 = 4\n  \\implies x = 2", "proved"),
+        (r"x^2 - 3 x + 2 = 0 \quad \text{for } x = 1 \text{ and } x = 3", "invalid"),
+        (r"x^2 < 1 \quad \text{if } x < -1 \text{ and } x > 1", "invalid"),
+        (r"x^2 < 1 \quad \text{if } x > -1 \text{ and } x < 1", "proved"),
+        (r"\frac{d}{dx} (x - 1)^2 = \frac{d}{dx} (x^2 + 2 x) = 0 \implies x = -1", "unknown"),
+        (r"\frac{d}{dx} (x - 1)^2 = \frac{d}{dx} (x^2 - 2 x) = 0 \implies x = 1", "proved"),
+        (r"\partial_w z = \partial_x z = 0 \implies w = x", "proved"),
+        (r"f'''(x) = 4 > 0 \implies x = 1", "unknown"),
+        (r"x = 0 \quad \text{when } f''(x) = 3 x = 0", "unknown"),
+        (r"x = 0 \quad \text{when } f''(x) = 6 x = 0", "proved"),
+        (r"a + a = 2 a \text{ (by linearity) and } x + x = 3 x", "invalid"),
+        (r"a + a = 2 a \quad \text{greater than } 0", "invalid"),
+        (r"\begin{bmatrix} a \; x \\ x \; a \end{bmatrix} = (a x, a x)^T", "invalid"),
+    ],
+)
+def test_nothing_is_supposed_but_what_the_author_supposes(claim, expected):
+    assert verdict(LAYERS, claim) == expected

@@ -18,6 +18,7 @@ from derivations.notation.statements.theory import Theory
 from derivations.notation.text.fences import Fence
 from derivations.notation.text.lines import KEYWORDS, Line, read_lines, targets
 
+NO_POINT = r"no point meets the condition of this step: to list cases, write `\text{ or }`"
 OUR_FAULT = "INTERNAL ERROR, please report it: this is the checker's fault, and not the block's"
 
 
@@ -140,6 +141,8 @@ class BlockChecker:
         # The links that were proved. They are dear as lemmas, so they come last.
         above: list[Claim | Law] = []
         for step in steps:
+            if step.if_empty and session.check(Link(step.if_empty, step.place)).verdict == "proved":
+                raise NotationError(NO_POINT, step.place)
             report = judged(step, judge)
             if report.verdict == "unknown" and above:
                 bounds = shortcuts(above[-1], step)

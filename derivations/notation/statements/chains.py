@@ -35,6 +35,8 @@ def chains(line: Line) -> list[Chain]:
             raise NotationError("this chain mixes directions: split it", connectives[-1].place)
         for at, side in enumerate(sides if connectives else []):
             check_not_alternatives(side, is_concluded=at > 0 or connectives[0].text != r"\implies")
+        for side, arrow in zip(sides[1:], connectives[1:], strict=False):
+            check_one_implication(side, arrow)
         found += (
             [Chain(sides, connectives)] if connectives else conjoined(row, line, line.keyword != "assume")
         )
@@ -42,6 +44,14 @@ def chains(line: Line) -> list[Chain]:
     if line.keyword == "refute" and len(links) > 1:
         raise NotationError("`refute` takes one relation, not a chain", links[1].place)
     return found
+
+
+def check_one_implication(side: list[Token], arrow: Token) -> None:
+    r"""On one line, `A \implies B, C \implies D` may be two. An arrow that opens a line follows from both."""
+    for mark in split(side, ",", ";", v.AND, v.OR)[1]:
+        is_a_symbol = (mark.text == v.AND and not mark.words) or (mark.text == v.OR and not mark.stands_apart)
+        if not is_a_symbol and mark.place.line == arrow.place.line and len(split(side, *v.VERBS)[1]) > 1:
+            raise TwoReadingsError(Form.ROWS, mark.place, r"... \land ...", r"... \\ ...")
 
 
 def conjoined(tokens: list[Token], line: Line, is_claimed: bool = False) -> list[Chain]:

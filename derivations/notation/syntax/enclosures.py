@@ -181,8 +181,8 @@ def is_bars(cells: list[list[Token]]) -> bool:
 
 
 def check_gaps(rows: list[list[list[Token]]]) -> None:
-    """A space may have been meant to part two entries. In a matrix of one cell, even a small one was."""
-    least = 5 if len(rows) == len(rows[0]) == 1 else 10
+    """A space may have been meant to part two entries. With no `&`, and one in each row, a small one was."""
+    least = 5 if all(len(row) == 1 and any(token.gap >= 5 for token in row[0][1:]) for row in rows) else 10
     for before, token in (pair for row in rows for cell in row for pair in pairwise(cell)):
         if before.ends_operand and token.nesting >= 0 and token.gap >= least:
             raise TwoReadingsError(Form.ROWS, token.place, f"... & {token.text}", rf"... \cdot {token.text}")

@@ -66,7 +66,8 @@ CONSEQUENCE = any_of(
 # Each of these, if it opens a remark, says something new of the formula.
 GOES_ON = any_of(
     "as_well_as just_as same_as along_with together_with also likewise similarly (re)?written_as "
-    "(factor|expand|evaluate|become|read)s (bounded|dominated|attained|achieved|solved|m(in|ax)imi[sz]ed)"
+    "(factor|expand|evaluate|become|read)s (bounded|dominated|attained|achieved|solved|m(in|ax)imi[sz]ed) "
+    "(greater|less|larger|smaller)_than"
 )
 
 LEADERS = "by since because as use using from recall of and with substitut*"
@@ -79,7 +80,8 @@ CARRIES_ON = pattern(
     rf"(\W|\\text\w+)*{CONJUNCTION}",
 )
 CLAIMS = pattern(
-    any_of("never false wrong fails incorrect untrue which_is"), rf"({CONSEQUENCE}|^\W*{GOES_ON}).*\$"
+    any_of("never false wrong fails incorrect untrue which_is"),
+    rf"({CONSEQUENCE}|^\W*{GOES_ON}|^\([^()]*\),? and ).*\$",
 )
 JUSTIFIES = pattern(r"\W*" + any_of("by since because as use using from recall apply* definition"))
 LEADS_IN = pattern(f"({any_of(LEADERS)}|{any_of(f'{LEADERS} fact assum* given')} that) *$")

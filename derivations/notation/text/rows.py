@@ -109,7 +109,8 @@ def without_numbers(row: list[Token]) -> list[Token]:
             continue
         formula, rest = without_stop(row[:at]), row[at + length :]
         following = [token.text for token in rest if token.text != "&"][:1]
-        if formula and formula[-1].ends_operand and relates(formula) and {*following} <= {*LINKS}:
+        is_no_factor = relates(formula) or row[at].text != "("
+        if formula and formula[-1].ends_operand and is_no_factor and {*following} <= {*LINKS}:
             row = [*formula, *(rest if following else [made(".", row[at])])]
     return row
 

@@ -40,13 +40,14 @@ from derivations.notation.text.remarks import is_plainly_a_reason, name_of
 
 
 class Step(NamedTuple):
-    """One link, which holds if all its `claims` and `conditions` do."""
+    """One link, which holds if all its `claims` and `conditions` do. It says nothing if `if_empty` does."""
 
     claims: list[Claim | Law]
     conditions: list[Condition]
     place: Place
     reading: Reading
     caveats: list[Caveat]
+    if_empty: Claim | Law | None
 
 
 class Argument(NamedTuple):
@@ -166,4 +167,4 @@ def step(theory: Theory, over: Binder, said: Said, place: Place, caveats: list[C
     own = [each for trace in traces for each in trace.caveats]
     others = (*said.caveats, *beyond_supports(theory, said.claims, place))
     own += [each._replace(other=each.other and everywhere(each.other)) for each in others]
-    return Step(claims, needed, place, read, own + caveats)
+    return Step(claims, needed, place, read, own + caveats, said.if_empty and everywhere(said.if_empty))

@@ -80,13 +80,23 @@ def provided(theory: Theory, said: Said, condition: list[Token], line: Line) -> 
         raise TwoReadingsError(
             Form.OUTCOMES, condition[0].place, f"assume {given.text}", r"\Pr(... \mid ...)"
         )
+    inner = [each for chain in alternatives(condition, line) for each in inner_steps(theory, chain, line)]
     return said._replace(
         claims=[for_all(each, given=given.claims) for each in said.claims],
         text=rf"{said.text} \text{{ if }} {given.text}",
-        conditions=[Condition(for_all(each, given=given.claims), why) for each, why in said.conditions],
+        conditions=[Condition(for_all(each, given=given.claims), why) for each, why in said.conditions]
+        + inner,
         sides=said.sides + given.sides,
         supposed=given.claims,
+        if_empty=never_together(given.claims),
     )
+
+
+def never_together(claims: list[Claim | Law]) -> Claim | None:
+    """That they cannot all hold, as the cases in *for x = 1 and x = 3* cannot."""
+    plain = [each for each in claims if isinstance(each, Claim) and not each.ranges]
+    truths = tuple(t.Indicator(each.left, each.relation, each.right) for each in plain)
+    return Claim(t.Mul(truths), "=", t.ZERO) if truths[1:] else None
 
 
 def check_pointwise(over: Binder, given: Said, follows: Said, link: Token) -> None:
@@ -150,14 +160,26 @@ def inner_steps(theory: Theory, premise: Chain, line: Line) -> list[Condition]:
         return []
     sides = read_sides(theory, premise, line.place)
     kinds = [kind_of(theory, side) for side in sides]
-    if len({*kinds} - {s.Number}) == 1 and {*kinds} <= {s.Number, s.Variable, s.Call, s.Derivative}:
-        return []  # a list of equals, such as a = b = 0
+    if is_a_list_of_equals(sides, kinds):
+        return []
     if line.keyword != "show":
         raise NotationError("these steps would be supposed, and not checked: `show` them first", line.place)
     links = [*relations(theory, premise, sides)]
     unequal = (at for at, link in enumerate(premise.links) if link.text != "=")
     del links[next(unequal, 0 if kinds[0] in (s.Number, s.Variable) else -1)]
     return [Condition(claim, WORKED_OUT) for each in links for claim in each.claims]
+
+
+def is_a_list_of_equals(sides: list[Side], kinds: list[type]) -> bool:
+    r"""As `a = b = 0` and `\partial_a L = \partial_b L = 0` are. A formula that is rewritten is a step."""
+    bodies = {s.bare(each.body) for side in sides for each in side.syntax if isinstance(each, s.Derivative)}
+    is_rewritten = len(bodies) > 1 and not all(
+        isinstance(s.whole(each), s.Variable | s.Call) for each in bodies
+    )
+    others = {*kinds} - {s.Number}
+    are_alike = len(others) == 1 and others <= {s.Variable, s.Call, s.Derivative}
+    are_two_numbers = any(pair == (s.Number, s.Number) for pair in pairwise(kinds))
+    return are_alike and not is_rewritten and not are_two_numbers
 
 
 def kind_of(theory: Theory, side: Side) -> type:

@@ -42,6 +42,7 @@ class Said(NamedTuple):
     supposed: Sequence[Claim | Law] = ()
     caveats: Sequence[Caveat] = ()
     updates: str = ""  # the name to which it gives a new value
+    if_empty: Claim | None = None  # what would be true if no point met its condition
 
     def holds(self, point: Array) -> bool:
         return any(point.entry.free <= each.free for each in self.claims)
