@@ -7,7 +7,7 @@ stands only beside a remark that is plainly a reason.
 
 import re
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from derivations.notation.errors import Place
 from derivations.notation.readings import Form, TwoReadingsError
@@ -139,6 +139,7 @@ def without_reasons(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]
         if reason is None and depth <= 0 and starts_a_reason(kept, tokens[position : position + 2]):
             reason = reasons[token.place] = []
             check_not_a_unit(kept[-1], token)
+            check_not_a_sentence(kept[-1], tokens[position:])
             close += [reason] * (token.text == PROSE and not token.stands_apart and kept[-1].text != "&")
             kept = without_stop(kept)
         if reason is None and is_a_heading(kept, token):
@@ -171,6 +172,14 @@ def check_not_a_unit(before: Token, words: Token) -> None:
         )
 
 
+def check_not_a_sentence(before: Token, rest: list[Token]) -> None:
+    r"""After a full stop, `\text{ Since } a > 0, b > 0` starts a claim of its own."""
+    words, row = rest[0], split(rest, NEW_CHAIN)[0][0]
+    links = [token for token in row if token.text in LINKS and token.place.line == words.place.line]
+    if before.text == "." and words.words.strip()[:1].isupper() and links[1:]:
+        raise TwoReadingsError(Form.WORDS, words.place, f"# {words.words.strip()} ...", "show ...")
+
+
 def check_not_a_factor(reason: list[Token]) -> None:
     r"""Close to a formula, `\text{ ÷ }` and `\text{ sin b}` are more of it, and `\text{ sec } b` may be."""
     words, *rest = without_stop(reason)
@@ -183,15 +192,26 @@ def check_not_a_factor(reason: list[Token]) -> None:
 
 
 def check_is_last(reason: list[Token], is_among_arrows: bool) -> None:
-    r"""After `\text{since } a > 0`, a space, a column, an arrow or `, \text{and}` may resume the chain."""
+    """The chain must not go on after the maths of a reason, where it would be dropped with it."""
     reason = without_stop(reason)
-    for at, (before, token) in enumerate(pairwise(reason), 1):
-        follows_a_claim = not is_words(before) and any(each.text in LINKS for each in reason[:at])
-        is_parted = token.stands_apart or before.text == "&" or (before.text == "," and token.text == v.AND)
-        is_a_step = is_parted or (is_among_arrows and token.text in v.CONNECTIVES)
-        if follows_a_claim and is_a_step and any(each.text in LINKS for each in reason[at:]):
+    for at, token in enumerate(reason[1:], 1):
+        is_an_arrow = is_among_arrows and token.text in v.CONNECTIVES
+        if (is_an_arrow or could_resume(reason[:at], token)) and any(
+            each.text in LINKS for each in reason[at:]
+        ):
             rest = latex([token._replace(shown=token.text), *reason[at + 1 :]])
             raise TwoReadingsError(Form.WORDS, token.place, rf"\\ {rest}", f"# ... {rest}")
+
+
+def could_resume(reason: list[Token], token: Token) -> bool:
+    r"""As a relation does after `\text{by } (1)`, and a space or a column after `\text{since } a > 0`."""
+    maths = [*takewhile(lambda each: not is_words(each), reversed(reason))][::-1]
+    if not maths:
+        return False
+    if not any(each.text in LINKS for each in reason):
+        is_cited = maths[0].text in (r"\ref", r"\eqref") or is_a_pointer(maths)
+        return token.text in LINKS and (is_cited or token.stands_apart)
+    return token.stands_apart or maths[-1].text == "&" or (maths[-1].text == "," and token.text == v.AND)
 
 
 def tag_as_remark(tokens: Sequence[Token]) -> dict[Place, str]:
