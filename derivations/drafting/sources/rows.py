@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from derivations.notation.text.remarks import NARROWS, SUPPOSES, could_change_the_claim
+from derivations.notation.text.wording import NARROWS, SUPPOSES, could_change_the_claim
 
 LEXEME = re.compile(
     r"\\(?:begin|end)\s*\{[^{}]*\}|\\\\\*?(?:\[[\d.\s-]+[a-z]{2}\])?|\\[A-Za-z]+|\\.|:=|[<>!]=|\s+|.",

@@ -13,11 +13,11 @@ from derivations.notation.text.fences import Fence
 from derivations.notation.text.macros import Macro
 from derivations.notation.text.provisos import without_provisos
 from derivations.notation.text.quantifiers import with_ranges
-from derivations.notation.text.remarks import NARROWS, SUPPOSES, WEAKENS
 from derivations.notation.text.rows import check_indented, joined, with_arrows, with_conclusions, without_aim
 from derivations.notation.text.tokenizer import tokenize, without_words
 from derivations.notation.text.tokens import Token, made, split
 from derivations.notation.text.vocabulary import CONNECTIVES, NEW_CHAIN, SYNONYMS, VERBS
+from derivations.notation.text.wording import NARROWS, SUPPOSES, WEAKENS
 
 KEYWORDS = (
     *("name", "source", "let", "random", "independent", "define"),

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from derivations.notation.errors import Place
 from derivations.notation.text import vocabulary as v
-from derivations.notation.text.remarks import CARRIES_ON, without_stop
+from derivations.notation.text.remarks import without_stop
 from derivations.notation.text.tokens import PROSE, Token, latex, made, split
+from derivations.notation.text.wording import CARRIES_ON
 
 IF = re.compile(r"[ ,]*(if|when|whenever|for|(provided|assuming)( that)?|given that) *", re.IGNORECASE)
 WHERE = re.compile(r"[ ,]*(where|with|s\.t\.|subject to|such that)[ :]*", re.IGNORECASE)

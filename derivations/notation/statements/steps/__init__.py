@@ -36,7 +36,8 @@ from derivations.notation.statements.ties import (
 )
 from derivations.notation.syntax.cursor import texts
 from derivations.notation.text.lines import Line
-from derivations.notation.text.remarks import is_plainly_a_reason, name_of
+from derivations.notation.text.remarks import name_of
+from derivations.notation.text.wording import is_plainly_a_reason
 
 
 class Step(NamedTuple):
