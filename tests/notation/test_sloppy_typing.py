@@ -150,6 +150,7 @@ def test_two_formulas_never_merge_and_none_loses_a_part(lines, expected):
         (r"a + a = 2 a \text{ by } \eqref{eq:a} \le 3 a", "invalid"),
         (r"2 a = 2 b \implies a = b \quad \text{dividing by } r \implies a = 2 b", "invalid"),
         (r"a^2 \ge 0. \text{ Since } a > 0, \; a^2 + 1 \ge 2.", "invalid"),
+        (r"a = a \quad \text{multiplying by } a \implies a^2 = 2 a", "invalid"),
         (r"6 \, : \, (1 + 2) = 3", "invalid"),
         (r"a + a = 2 a \text{ simplifies to } 3 a", "invalid"),
         (r"a + a = 2 a \text{ greater than } 3 a", "invalid"),

@@ -114,7 +114,7 @@ def could_resume(reason: list[Token], token: Token) -> bool:
         return False
     if not any(each.text in LINKS for each in reason):
         is_cited = maths[0].text in (r"\ref", r"\eqref") or is_a_pointer(maths)
-        return token.text in LINKS and (is_cited or token.stands_apart)
+        return token.text in v.CONNECTIVES or (token.text in LINKS and (is_cited or token.stands_apart))
     return token.stands_apart or maths[-1].text == "&" or (maths[-1].text == "," and token.text == v.AND)
 
 
