@@ -31,8 +31,8 @@ class Form(Enum):
         "a reason, or a condition",
         r"`\text{...}` that is set apart, or has a space in it, is a reason. One word alone is a name, "
         "and so are words where an expression must stand",
-        r"One that could add to its step, as `\text{only if}` does, or `\text{ sec } b` with no wide space; "
-        "any on a `let` or an `assume`; "
+        r"One that could add to its step, as `\text{only if}` does, or ends with maths "
+        "and names no rule or cause; any on a `let` or an `assume`; "
         "on a step that fails, any that holds a relation, or that names no rule and says no *by* or *since*",
     )
     BRACES = Row(

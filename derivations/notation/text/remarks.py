@@ -14,12 +14,12 @@ from derivations.notation.text.tokens import PROSE, Token, latex, partner, split
 from derivations.notation.text.vocabulary import LINKS, NEW_CHAIN
 from derivations.notation.text.wording import (
     CARRIES_ON,
+    EXPLAINS,
     JUSTIFIES,
     LEADS_IN,
     MOVE,
     NAME_IN_WORDS,
     NARROWS,
-    PLAIN_REASONS,
     could_change_the_claim,
 )
 
@@ -35,7 +35,6 @@ def without_reasons(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]
     kept: list[Token] = []
     reasons: dict[Place, list[Token]] = {}
     reason: list[Token] | None = None
-    close: list[list[Token]] = []  # the reasons that no space sets off
     depth = 0
     for position, token in enumerate(tokens):
         if reason and (token.text in (NEW_CHAIN, "for") or token.place.line > reason[0].place.line):
@@ -44,7 +43,8 @@ def without_reasons(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]
             reason = reasons[token.place] = []
             check_not_a_unit(kept[-1], token)
             check_not_a_sentence(kept[-1], tokens[position:])
-            close += [reason] * (token.text == PROSE and not token.stands_apart and kept[-1].text != "&")
+            if token.text == PROSE and not token.stands_apart and kept[-1].text != "&":
+                check_not_a_factor(token)
             kept = without_stop(kept)
         if reason is None and is_a_heading(kept, token):
             reasons[token.place] = [token]
@@ -54,8 +54,6 @@ def without_reasons(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]
             depth += token.nesting
         else:
             reason.append(token)
-    for each in close:
-        check_not_a_factor(each)
     for each in reasons.values():
         check_is_last(each, is_among_arrows=any(token.text in v.CONNECTIVES for token in kept))
     return kept, {place: as_prose(reason) for place, reason in reasons.items()}
@@ -84,14 +82,13 @@ def check_not_a_sentence(before: Token, rest: list[Token]) -> None:
         raise TwoReadingsError(Form.WORDS, words.place, f"# {words.words.strip()} ...", "show ...")
 
 
-def check_not_a_factor(reason: list[Token]) -> None:
-    r"""Close to a formula, `\text{ ÷ }` and `\text{ sin b}` are more of it, and `\text{ sec } b` may be."""
-    words, *rest = without_stop(reason)
+def check_not_a_factor(words: Token) -> None:
+    r"""Close to a formula, `\text{ ÷ }` and `\text{ sin b}` are more of it."""
     text = words.words.strip(" .,;:。，✓□∎")
-    if not text or text.startswith(("(", "[")) or any(each.search(text) for each in PLAIN_REASONS):
+    if not text or text.startswith(("(", "[")) or EXPLAINS.search(text):
         return
     spelt = {*re.findall(rf"[^\W\d_](?:\.?[^\W\d_])+|{v.IDEOGRAPH}", text)} - {*v.FUNCTIONS.values()}
-    if not spelt or (rest and not any(map(is_words, rest)) and not is_a_pointer(rest)):
+    if not spelt:
         raise TwoReadingsError(Form.WORDS, words.place, f"# {text}", rf"\quad \text{{{text}}}")
 
 
@@ -113,8 +110,9 @@ def could_resume(reason: list[Token], token: Token) -> bool:
     if not maths:
         return False
     if not any(each.text in LINKS for each in reason):
-        is_cited = maths[0].text in (r"\ref", r"\eqref") or is_a_pointer(maths)
-        return token.text in v.CONNECTIVES or (token.text in LINKS and (is_cited or token.stands_apart))
+        return token.text in v.CONNECTIVES or (
+            token.text in LINKS and (is_cited(maths) or token.stands_apart)
+        )
     return token.stands_apart or maths[-1].text == "&" or (maths[-1].text == "," and token.text == v.AND)
 
 
@@ -169,9 +167,23 @@ def as_prose(reason: list[Token]) -> str:
         for run in runs
     )
     after_words = ((words[-1].words, maths) for words, maths in pairwise(runs) if is_words(words[0]))
-    if any(carries_on(*pair) for pair in after_words) or could_change_the_claim(text):
+    if any(carries_on(*pair) for pair in after_words) or could_change_the_claim(text) or is_unexplained(runs):
         raise TwoReadingsError(Form.WORDS, reason[0].place, f"# {text}", "assume ...")
     return text.removesuffix(":")
+
+
+def is_unexplained(runs: list[list[Token]]) -> bool:
+    """Whether a reason ends with maths that is no citation, and none of its words says why it is there."""
+    *earlier, maths = runs
+    words = [" ".join(each.words for each in run) for run in earlier if is_words(run[0])]
+    if is_words(maths[0]) or not words or maths[0].nesting < 0:
+        return False
+    is_numbered = all(each.is_number for each in maths) and words[-1].strip()[:1].isupper()  # as Step 1 is
+    return not (is_numbered or is_cited(maths) or any(map(EXPLAINS.search, words)))
+
+
+def is_cited(maths: list[Token]) -> bool:
+    return maths[0].text in (r"\ref", r"\eqref") or is_a_pointer(maths)
 
 
 def check_has_ended(rest: list[Token]) -> None:

@@ -77,6 +77,7 @@ def is_a_derivative(tokens: list[Token]) -> bool:
 def joined(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]:
     """The tokens of a statement as one row, and the reasons that stood in it, by their places."""
     tokens, reasons = without_reasons(tokens)
+    check_asides(tokens)
     kept: list[Token] = []
     above: list[Token] = []
     has_bare_sides = False  # whether the display starts with a left side on a row of its own
@@ -100,6 +101,22 @@ def joined(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]:
         kept += cells
         above, follows_a_word = (row, False) if cells else (above, follows_a_word)
     return kept, reasons
+
+
+def check_asides(tokens: list[Token]) -> None:
+    r"""Under `A &= B && \text{so } C = D`, a row that starts with `&=` may carry on from B or from D."""
+    listed = [(marker, without_stop(row)) for marker, row in rows(tokens)]
+    for (_, main), (word, aside), (_, below) in zip(listed, listed[1:], listed[2:], strict=False):
+        has_no_column = all(token.text != "&" for token in aside[1:])
+        is_aside = word and word.words and relates(aside) and has_no_column
+        first = next((token for token in below if token.text != "&"), None)
+        if (
+            is_aside
+            and any(token.text == "&" for token in main)
+            and first
+            and first.text in (*v.VERBS, "+", "-")
+        ):
+            raise TwoReadingsError(Form.ROWS, first.place, rf"\\ {latex(aside)}", f"# {latex(aside)}")
 
 
 def without_numbers(row: list[Token]) -> list[Token]:

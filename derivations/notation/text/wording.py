@@ -90,7 +90,17 @@ SUPPOSES = pattern(
     rf"(\b(for|at|setting)|{KIND}) (\$|[b-z0-9]\b|a\W*$)",  # for x, positive x
     rf"(\$|\b[b-z]) (non-)?{KIND}",  # x positive
 )
-PLAIN_REASONS = (LEADS_IN, NAMES_A_REASON, NARROWS, JUSTIFIES)
+# Words that maths may follow to the end of a row. After any others, it may be more of the formula.
+EXPLAINS = pattern(
+    r"^\W*as\b(?! (is|does)\b)",
+    any_of("by since because use using from recall apply* if when whenever where provided given"),
+    NAMES_A_REASON.pattern,
+    any_of(
+        "follow* due_to thanks_to via assum* hypothes* fact independent isolat* eliminat* squaring insert* "
+        "replac* normali* marginali* integrat* extract* drop* doubling"
+    ),
+    "因为|由于|根据|代入",  # because, since, according to, substitute
+)
 
 
 def could_change_the_claim(remark: str) -> bool:
