@@ -42,7 +42,6 @@ def without_reasons(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]
         if reason is None and depth <= 0 and starts_a_reason(kept, tokens[position : position + 2]):
             reason = reasons[token.place] = []
             check_not_a_unit(kept[-1], token)
-            check_not_a_sentence(kept[-1], tokens[position:])
             if token.text == PROSE and not token.stands_apart and kept[-1].text != "&":
                 check_not_a_factor(token)
             kept = without_stop(kept)
@@ -55,7 +54,7 @@ def without_reasons(tokens: list[Token]) -> tuple[list[Token], dict[Place, str]]
         else:
             reason.append(token)
     for each in reasons.values():
-        check_is_last(each, is_among_arrows=any(token.text in v.CONNECTIVES for token in kept))
+        check_is_last(each)
     return kept, {place: as_prose(reason) for place, reason in reasons.items()}
 
 
@@ -74,14 +73,6 @@ def check_not_a_unit(before: Token, words: Token) -> None:
         )
 
 
-def check_not_a_sentence(before: Token, rest: list[Token]) -> None:
-    r"""After a full stop, `\text{ Since } a > 0, b > 0` starts a claim of its own."""
-    words, row = rest[0], split(rest, NEW_CHAIN)[0][0]
-    links = [token for token in row if token.text in LINKS and token.place.line == words.place.line]
-    if before.text == "." and words.words.strip()[:1].isupper() and links[1:]:
-        raise TwoReadingsError(Form.WORDS, words.place, f"# {words.words.strip()} ...", "show ...")
-
-
 def check_not_a_factor(words: Token) -> None:
     r"""Close to a formula, `\text{ ÷ }` and `\text{ sin b}` are more of it."""
     text = words.words.strip(" .,;:。，✓□∎")
@@ -92,28 +83,26 @@ def check_not_a_factor(words: Token) -> None:
         raise TwoReadingsError(Form.WORDS, words.place, f"# {text}", rf"\quad \text{{{text}}}")
 
 
-def check_is_last(reason: list[Token], is_among_arrows: bool) -> None:
+def check_is_last(reason: list[Token]) -> None:
     """The chain must not go on after the maths of a reason, where it would be dropped with it."""
     reason = without_stop(reason)
     for at, token in enumerate(reason[1:], 1):
-        is_an_arrow = is_among_arrows and token.text in v.CONNECTIVES
-        if (is_an_arrow or could_resume(reason[:at], token)) and any(
-            each.text in LINKS for each in reason[at:]
-        ):
+        if could_resume(reason[:at], token) and any(each.text in LINKS for each in reason[at:]):
             rest = latex([token._replace(shown=token.text), *reason[at + 1 :]])
             raise TwoReadingsError(Form.WORDS, token.place, rf"\\ {rest}", f"# ... {rest}")
 
 
 def could_resume(reason: list[Token], token: Token) -> bool:
-    r"""As a relation does after `\text{by } (1)`, and a space or a column after `\text{since } a > 0`."""
+    r"""An arrow may, and a relation after `\text{by } (1)`. After `\text{since } a > 0`, so may any break."""
     maths = [*takewhile(lambda each: not is_words(each), reversed(reason))][::-1]
-    if not maths:
-        return False
+    if not maths or token.text in v.CONNECTIVES:
+        return token.text in v.CONNECTIVES
     if not any(each.text in LINKS for each in reason):
-        return token.text in v.CONNECTIVES or (
-            token.text in LINKS and (is_cited(maths) or token.stands_apart)
-        )
-    return token.stands_apart or maths[-1].text == "&" or (maths[-1].text == "," and token.text == v.AND)
+        return token.text in LINKS and (is_cited(maths) or token.stands_apart)
+    is_a_sentence = reason[0].words.strip(" .")[:1].isupper()  # as in: Since a > 0, b > 0.
+    breaks = ("&", ".", ";", ":", *[","] * (is_a_sentence or token.text == v.AND))
+    is_outermost = not sum(each.nesting for each in maths)
+    return token.stands_apart or (is_outermost and maths[-1].text in breaks)
 
 
 def tag_as_remark(tokens: Sequence[Token]) -> dict[Place, str]:

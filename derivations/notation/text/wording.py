@@ -56,7 +56,8 @@ CONSEQUENCE = any_of(
 )
 # Each of these, if it opens a remark, says something new of the formula.
 GOES_ON = any_of(
-    "as_well_as just_as same_as along_with together_with also likewise similarly (re)?written_as "
+    "followed_by as_well_as just_as same_as along_with together_with also likewise similarly "
+    r"\w+(ed|ing|en)_as "
     "(factor|expand|evaluate|become|read)s (bounded|dominated|attained|achieved|solved|m(in|ax)imi[sz]ed) "
     "(greater|less|larger|smaller)_than"
 )
