@@ -24,7 +24,7 @@ class Form(Enum):
         r"`-c = d` as an indented line, or a row with no `&=`; `a = b && \times 2`; `a \quad b`; `[a \; b]`; "
         r"`[u_1 \dots u_n]`; `0 \le a, b \le 1`; `show a = b, c > 0`; `a^2 > 1 \iff a < -1, a > 1`; "
         "a chain whose rows have different conditions; a step that fails, with *or* between its rows; "
-        r"`A \implies B, C \implies D` on one line; "
+        r"`A \implies B, C \implies D` on one line; `\text{for } x = 0 \text{ and } x = a`; "
         "a later row with no relation, unless the first has none",
     )
     WORDS = Row(

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law
-from derivations.notation.errors import NotationError
+from derivations.notation.errors import NotationError, Place
 from derivations.notation.meaning import arrays, conditions
 from derivations.notation.meaning.arrays import OUTCOME
 from derivations.notation.meaning.names.known import unfolded
@@ -41,6 +41,7 @@ def implications(over: Binder, chain: Chain, line: Line) -> Iterator[Said]:
         for given, follows in ways:
             check_pointwise(over, given, follows, link)
             claims += [for_all(each, given=given.claims) for each in follows.claims]
+            caveats += [Caveat(one_of_them(link.place))] * lists_values(follows)
             caveats += rounded(over.theory, given, follows, after if follows is right else before, line)
         text = f"({left.text}) {link.text} ({right.text})"
         defined = [Condition(is_defined(each), DEFINED) for each in left.claims + right.claims]
@@ -80,6 +81,8 @@ def provided(theory: Theory, said: Said, condition: list[Token], line: Line) -> 
         raise TwoReadingsError(
             Form.OUTCOMES, condition[0].place, f"assume {given.text}", r"\Pr(... \mid ...)"
         )
+    if lists_values(given):
+        raise one_of_them(condition[0].place)
     inner = [each for chain in alternatives(condition, line) for each in inner_steps(theory, chain, line)]
     return said._replace(
         claims=[for_all(each, given=given.claims) for each in said.claims],
@@ -92,8 +95,19 @@ def provided(theory: Theory, said: Said, condition: list[Token], line: Line) -> 
     )
 
 
+def lists_values(said: Said) -> bool:
+    """As *x = 0 and x = a* does. Books list the roots of an equation so."""
+    subjects = [each.left for each in said.claims if isinstance(each, Claim) and each.relation == "="]
+    names = [each for each in subjects if isinstance(arrays.unguarded(each), t.Symbol)]
+    return len({*names}) < len(names)
+
+
+def one_of_them(place: Place) -> TwoReadingsError:
+    return TwoReadingsError(Form.ROWS, place, r"x = a \text{ or } x = b", "x = a = b")
+
+
 def never_together(claims: list[Claim | Law]) -> Claim | None:
-    """That they cannot all hold, as the cases in *for x = 1 and x = 3* cannot."""
+    """That they cannot all hold, as the cases in *for x < 0 and x > 1* cannot."""
     plain = [each for each in claims if isinstance(each, Claim) and not each.ranges]
     truths = tuple(t.Indicator(each.left, each.relation, each.right) for each in plain)
     return Claim(t.Mul(truths), "=", t.ZERO) if truths[1:] else None
