@@ -88,6 +88,7 @@ def test_a_mean_with_a_script_or_of_a_deviation_takes_its_whole_term(claim, expe
         (r"x^2 - 3 x + 2 = 0 \quad \text{for } x = 1 \text{ and } x = 3", "invalid"),
         (r"x (x - 2 a) = 0 \quad \text{for } x = 0 \text{ and } x = a", "invalid"),
         (r"x (x - a) = 0 \quad \text{for } x = 0 \text{ or } x = a", "proved"),
+        (r"x (x - 2 a) = 0 \quad \text{for } x = 0 \text{ or } x = a", "invalid"),
         (r"x w = a \quad \text{for } x = 1 \text{ and } w = a", "proved"),
         (r"x^2 = 4 \implies x = 2 \text{ and } x = -2", "invalid"),
         (r"x^2 < 1 \quad \text{if } x < -1 \text{ and } x > 1", "invalid"),

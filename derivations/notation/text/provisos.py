@@ -123,9 +123,11 @@ def is_a_condition(tokens: list[Token]) -> bool:
 
 
 def has_words(tokens: list[Token]) -> bool:
-    """Other than `and`, and a name such as `\\text{Var}`."""
+    """Other than `and`, `or`, and a name such as `\\text{Var}`."""
     return any(
-        token.text == PROSE or CARRIES_ON.match(token.words) for token in tokens if token.text != v.AND
+        token.text == PROSE or CARRIES_ON.match(token.words)
+        for token in tokens
+        if token.text not in (v.AND, v.OR)
     )
 
 
