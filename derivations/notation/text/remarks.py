@@ -95,9 +95,12 @@ def check_is_last(reason: list[Token]) -> None:
 def could_resume(reason: list[Token], token: Token) -> bool:
     r"""An arrow may, and a relation after `\text{by } (1)`. After `\text{since } a > 0`, so may any break."""
     maths = [*takewhile(lambda each: not is_words(each), reversed(reason))][::-1]
-    if not maths or token.text in v.CONNECTIVES:
-        return token.text in v.CONNECTIVES
-    if not any(each.text in LINKS for each in reason):
+    has_a_relation = any(each.text in LINKS for each in reason)
+    if token.text in v.CONNECTIVES:
+        return True
+    if not maths:  # as in: by symmetry, and b = c
+        return not has_a_relation and not is_words(token) and reason[-1].words.split()[-1:] == ["and"]
+    if not has_a_relation:
         return token.text in LINKS and (is_cited(maths) or token.stands_apart)
     is_a_sentence = reason[0].words.strip(" .")[:1].isupper()  # as in: Since a > 0, b > 0.
     breaks = ("&", ".", ";", ":", *[","] * (is_a_sentence or token.text == v.AND))

@@ -1,7 +1,7 @@
 r"""What a chain of `\iff` and `\implies` claims."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law
@@ -19,6 +19,7 @@ from derivations.notation.statements.steps.shown import rounding
 from derivations.notation.statements.steps.sides import Side, read_sides
 from derivations.notation.statements.theory import Theory
 from derivations.notation.syntax import nodes as s
+from derivations.notation.syntax.cursor import texts
 from derivations.notation.syntax.parser import parse_condition
 from derivations.notation.syntax.writer import plain
 from derivations.notation.text import vocabulary as v
@@ -41,8 +42,9 @@ def implications(over: Binder, chain: Chain, line: Line) -> Iterator[Said]:
         for given, follows in ways:
             check_pointwise(over, given, follows, link)
             claims += [for_all(each, given=given.claims) for each in follows.claims]
-            caveats += [Caveat(one_of_them(link.place))] * lists_values(follows)
-            caveats += rounded(over.theory, given, follows, after if follows is right else before, line)
+            tokens = after if follows is right else before
+            caveats += [Caveat(one_of_them(link.place))] * lists_cases(tokens)
+            caveats += rounded(over.theory, given, follows, tokens, line)
         text = f"({left.text}) {link.text} ({right.text})"
         defined = [Condition(is_defined(each), DEFINED) for each in left.claims + right.claims]
         supposed = [claim for given, _ in ways for claim in given.claims]
@@ -81,7 +83,7 @@ def provided(theory: Theory, said: Said, condition: list[Token], line: Line) -> 
         raise TwoReadingsError(
             Form.OUTCOMES, condition[0].place, f"assume {given.text}", r"\Pr(... \mid ...)"
         )
-    if lists_values(given):
+    if lists_cases(condition):
         raise one_of_them(condition[0].place)
     inner = [each for chain in alternatives(condition, line) for each in inner_steps(theory, chain, line)]
     return said._replace(
@@ -95,11 +97,14 @@ def provided(theory: Theory, said: Said, condition: list[Token], line: Line) -> 
     )
 
 
-def lists_values(said: Said) -> bool:
-    """As *x = 0 and x = a* does. Books list the roots of an equation so."""
-    subjects = [each.left for each in said.claims if isinstance(each, Claim) and each.relation == "="]
-    names = [each for each in subjects if isinstance(arrays.unguarded(each), t.Symbol)]
-    return len({*names}) < len(names)
+def lists_cases(tokens: list[Token]) -> bool:
+    """As *x = 0 and x = a* lists the roots of an equation, and *a ≥ b and a ≤ b* all that may happen."""
+    for one, other in combinations(split(tokens, v.AND)[0], 2):
+        (ours, signs), (theirs, others) = (split(run, *v.RELATIONS) for run in (one, other))
+        are_equations = texts(signs) == texts(others) == ["="] and texts(ours[0]) == texts(theirs[0])
+        if are_equations or (signs and [*map(texts, ours)] == [*map(texts, theirs)]):
+            return True
+    return False
 
 
 def one_of_them(place: Place) -> TwoReadingsError:
