@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations, pairwise
 from typing import TypeGuard
 
-from derivations.notation.errors import NotationError
+from derivations.notation.errors import NotationError, Place
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
 from derivations.notation.syntax.cursor import Parse, texts
@@ -45,6 +45,32 @@ def could_be_alternatives(before: list[Token], after: list[Token], is_concluded:
     is_one_unknown = len(own | theirs) == 1 and not has_scripts
     is_worked_on = any({"+", "-"} & set(sides[0][1:]) for sides in (one, other))
     return one[0] in other or is_one_unknown or (is_concluded and is_worked_on and bool(own & theirs))
+
+
+def lists_cases(tokens: Sequence[Token]) -> bool:
+    """Whether its *and* joins cases, as in *x = 0 and x = a*, *x < 0 and x > 1*, or *a ≥ b and a ≤ b*."""
+    relations = (split(run, *v.RELATIONS) for run in split(tokens, v.AND)[0])
+    single = [
+        (texts(sides[0]), signs[0].text, texts(sides[1])) for sides, signs in relations if len(signs) == 1
+    ]
+    return any(
+        one == other and (first == second == "=" or bound == end or are_apart(first, bound, second, end))
+        for (one, first, bound), (other, second, end) in combinations(single, 2)
+    )
+
+
+def are_apart(first: str, bound: list[str], second: str, end: list[str]) -> bool:
+    """Of two bounds on one thing. Between letters, an interval is taken to have its lower end first."""
+    if {first in "<≤", second in "<≤"} != {True, False} or {first, second} & {"=", "≠"}:
+        return False
+    try:
+        return (float("".join(bound)) < float("".join(end))) == (first in "<≤")
+    except ValueError:
+        return first in "<≤"
+
+
+def one_of_them(place: Place) -> TwoReadingsError:
+    return TwoReadingsError(Form.ROWS, place, r"... \text{ or } ...", "a < x < b")
 
 
 def check_commas(tokens: Sequence[Token]) -> None:

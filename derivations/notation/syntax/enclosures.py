@@ -6,7 +6,7 @@ from itertools import accumulate, chain, pairwise
 from derivations.notation.errors import NotationError, Place
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
-from derivations.notation.syntax.conditions import condition, is_condition
+from derivations.notation.syntax.conditions import condition, is_condition, lists_cases, one_of_them
 from derivations.notation.syntax.cursor import Cursor, Parse, texts
 from derivations.notation.text import vocabulary as v
 from derivations.notation.text.idioms import cells_start, with_dots_apart
@@ -214,7 +214,9 @@ def cases(cursor: Cursor, parse: Parse) -> s.Node:
         word = word_of(when[0]) if when else ""
         if word in OTHERWISE and len(when) == 1 and row is rows[-1]:
             continue
-        conditions.append(condition(when[word in WHEN :] or row[1], parse))
+        if lists_cases(when := when[word in WHEN :]):
+            raise one_of_them(when[0].place)
+        conditions.append(condition(when or row[1], parse))
     return s.Cases(place, tuple(values), tuple(conditions))
 
 

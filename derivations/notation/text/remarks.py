@@ -74,12 +74,12 @@ def check_not_a_unit(before: Token, words: Token) -> None:
 
 
 def check_not_a_factor(words: Token) -> None:
-    r"""Close to a formula, `\text{ ÷ }` and `\text{ sin b}` are more of it."""
+    r"""Close to a formula, `\text{ ÷ }`, `\text{ sin b}` and `\text{KL(p || q)}` are more of it."""
     text = words.words.strip(" .,;:。，✓□∎")
     if not text or text.startswith(("(", "[")) or EXPLAINS.search(text):
         return
     spelt = {*re.findall(rf"[^\W\d_](?:\.?[^\W\d_])+|{v.IDEOGRAPH}", text)} - {*v.FUNCTIONS.values()}
-    if not spelt:
+    if not spelt or re.fullmatch(r"\w+\(.*\)", text):
         raise TwoReadingsError(Form.WORDS, words.place, f"# {text}", rf"\quad \text{{{text}}}")
 
 

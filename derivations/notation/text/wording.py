@@ -72,6 +72,7 @@ CARRIES_ON = pattern(
     rf"(\W|\\text\w+)*{CONJUNCTION}",
 )
 CLAIMS = pattern(
+    r"^[^$]*\b(at most|at least|than|exceeds|(\w+ed|offset) by) \$[^$=<>(]*\$$",  # a bound, or an operation
     any_of("never false wrong fails incorrect untrue which_is"),
     rf"({CONSEQUENCE}|^\W*{GOES_ON}|^\([^()]*\),? and ).*\$",
 )

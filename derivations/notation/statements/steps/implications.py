@@ -1,11 +1,11 @@
 r"""What a chain of `\iff` and `\implies` claims."""
 
 from collections.abc import Iterator
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 from derivations.notation import tree as t
 from derivations.notation.claims import Claim, Law
-from derivations.notation.errors import NotationError, Place
+from derivations.notation.errors import NotationError
 from derivations.notation.meaning import arrays, conditions
 from derivations.notation.meaning.arrays import OUTCOME
 from derivations.notation.meaning.names.known import unfolded
@@ -19,7 +19,7 @@ from derivations.notation.statements.steps.shown import rounding
 from derivations.notation.statements.steps.sides import Side, read_sides
 from derivations.notation.statements.theory import Theory
 from derivations.notation.syntax import nodes as s
-from derivations.notation.syntax.cursor import texts
+from derivations.notation.syntax.conditions import lists_cases, one_of_them
 from derivations.notation.syntax.parser import parse_condition
 from derivations.notation.syntax.writer import plain
 from derivations.notation.text import vocabulary as v
@@ -95,20 +95,6 @@ def provided(theory: Theory, said: Said, condition: list[Token], line: Line) -> 
         supposed=given.claims,
         if_empty=never_together(given.claims),
     )
-
-
-def lists_cases(tokens: list[Token]) -> bool:
-    """As *x = 0 and x = a* lists the roots of an equation, and *a ≥ b and a ≤ b* all that may happen."""
-    for one, other in combinations(split(tokens, v.AND)[0], 2):
-        (ours, signs), (theirs, others) = (split(run, *v.RELATIONS) for run in (one, other))
-        are_equations = texts(signs) == texts(others) == ["="] and texts(ours[0]) == texts(theirs[0])
-        if are_equations or (signs and [*map(texts, ours)] == [*map(texts, theirs)]):
-            return True
-    return False
-
-
-def one_of_them(place: Place) -> TwoReadingsError:
-    return TwoReadingsError(Form.ROWS, place, r"x = a \text{ or } x = b", "x = a = b")
 
 
 def never_together(claims: list[Claim | Law]) -> Claim | None:
