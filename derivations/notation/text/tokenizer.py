@@ -12,14 +12,13 @@ from derivations.notation.text.macros import Macro, expand
 from derivations.notation.text.plain_words import with_plain_words
 from derivations.notation.text.tokens import PROSE, SEVERAL_WORDS, Token, width
 from derivations.notation.text.typesetting import BALANCED, retyped
-from derivations.notation.text.vocabulary import IDEOGRAPH
 
 UPRIGHT_WORD = re.compile(
     r"\\(?P<font>text(?:rm|normal|it|sf|tt|bf)?|mbox|math(?:rm|sf|it|tt)|operatorname\*?)"
     rf"(?:\s*\{{(?P<words>{BALANCED})\}}|\s+(?P<letter>[A-Za-z]))"
 )
 WORD = re.compile(
-    rf"(?P<ideographs>{IDEOGRAPH}(?:{IDEOGRAPH}|[0-9]+(?=[)）：])|：)*)"
+    rf"(?P<ideographs>{v.IDEOGRAPH}(?:{v.IDEOGRAPH}|[0-9]+(?=[)）：])|：)*)"
     rf"|{UPRIGHT_WORD.pattern}|\\(?:mathbb|begin|end)\s*\{{\s*[A-Za-z1]+\*?\s*\}}|\\mathbb\s*[A-Z1]"
     r"|\\dot(?:\\cup(?![A-Za-z])|\{\\cup\})"
     r"|\\\\\*?(?:\[-?[0-9.]+\s*[a-z]{2}\])?|\\not\s*(?:=|\\in(?![A-Za-z]))|\\[A-Za-z]+|\\."
@@ -100,7 +99,7 @@ def words(text: str, start: Place, macros: Sequence[Macro]) -> Iterator[Token]:
 
 def check_is_a_note(ideographs: re.Match[str], place: Place) -> None:
     """A heading or a note in brackets is no part of the formula. Other words may say what is done to it."""
-    is_in_brackets = re.search(f"[(（]{IDEOGRAPH}", ideographs.string[: ideographs.end()])
+    is_in_brackets = re.search(f"[(（]{v.IDEOGRAPH}", ideographs.string[: ideographs.end()])
     if not is_in_brackets and not ideographs[0].endswith("："):
         raise TwoReadingsError(Form.WORDS, place, f"# {ideographs[0]}", rf"\text{{{ideographs[0]}}}")
 

@@ -88,10 +88,11 @@ class Known:
 
     def has_two_roles(self, name: str) -> bool:
         """Whether it names both a function of one argument, and a value that is no family."""
-        value, functions = self.value(name), self.heads(name).values()
-        return bool(value and not value.indices.total) and any(
-            each.signature.inside == 1 for each in functions
-        )
+        value = self.value(name)
+        return bool(value and not value.indices.total) and self.takes_one_argument(name)
+
+    def takes_one_argument(self, name: str) -> bool:
+        return any(each.signature.inside == 1 for each in self.heads(name).values())
 
     def is_callable(self, syntax: s.Node) -> bool:
         return isinstance(syntax, s.Name) and any(self.heads(each.name) for each in self.readings(syntax))

@@ -98,8 +98,7 @@ def could_be_a_function(known: Known, found: Spelling) -> bool:
     """Whether a value's name may stand for the function of one argument that shares its letter."""
     if known.has_two_roles(found.name):
         return known.in_derivative or bool(found.primes)
-    takes_one = any(each.signature.inside == 1 for each in known.heads(found.name).values())
-    return takes_one and not any(s.parts(found.rest))
+    return known.takes_one_argument(found.name) and not any(s.parts(found.rest))
 
 
 def doubt_role(known: Known, name: str, place: Place) -> None:

@@ -99,8 +99,8 @@ def provided(theory: Theory, said: Said, condition: list[Token], line: Line) -> 
 
 def never_together(claims: list[Claim | Law]) -> Claim | None:
     """That they cannot all hold, as the cases in *for x < 0 and x > 1* cannot."""
-    plain = [each for each in claims if isinstance(each, Claim) and not each.ranges]
-    truths = tuple(t.Indicator(each.left, each.relation, each.right) for each in plain)
+    single = [each for each in claims if isinstance(each, Claim) and not each.ranges]
+    truths = tuple(t.Indicator(each.left, each.relation, each.right) for each in single)
     return Claim(t.Mul(truths), "=", t.ZERO) if truths[1:] else None
 
 

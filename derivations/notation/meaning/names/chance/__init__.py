@@ -4,20 +4,14 @@ from dataclasses import replace
 
 from derivations.notation.errors import NotationError
 from derivations.notation.meaning.names import dots, lookup
-from derivations.notation.meaning.names.calls.subjects import stem as stem
 from derivations.notation.meaning.names.chance import events
 from derivations.notation.meaning.names.chance.operands import closed_mean, open_mean
 from derivations.notation.meaning.names.chance.weights import weights
 from derivations.notation.meaning.names.known import Applied, Known, core
-from derivations.notation.meaning.names.known import around as around
-from derivations.notation.meaning.names.known import unfolded as unfolded
-from derivations.notation.meaning.names.reach import bound_by as bound_by
 from derivations.notation.meaning.scope import Arbitrary, Formula
 from derivations.notation.readings import Form, TwoReadingsError
 from derivations.notation.syntax import nodes as s
-from derivations.notation.syntax.writer import listed as listed
 from derivations.notation.syntax.writer import plain
-from derivations.notation.syntax.writer import written as written
 from derivations.notation.text import vocabulary as v
 
 
